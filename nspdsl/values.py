@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
-from typing import TypeAlias
+from typing import Final, TypeAlias
 
 
 class Type(StrEnum):
@@ -20,6 +20,14 @@ class Type(StrEnum):
 
 Number: TypeAlias = int | Fraction
 
+SECONDS_IN: Final = {"day": 86_400, "hour": 3_600, "minute": 60, "second": 1}
+
+# Spelled out, because the standard library's month names follow the locale.
+_MONTH_NAMES: Final = (
+    *("January", "February", "March", "April", "May", "June"),
+    *("July", "August", "September", "October", "November", "December"),
+)
+
 
 @dataclass(frozen=True, slots=True)
 class Date:
@@ -28,6 +36,20 @@ class Date:
     year: int | None = None
     month: int | None = None
     day: int | None = None
+
+    def __str__(self) -> str:
+        parts = []
+        if self.day is not None:
+            parts.append(str(self.day) if self.month else f"day {self.day}")
+        if self.month:
+            parts.append(_MONTH_NAMES[self.month - 1])
+        if self.year is not None:
+            if self.year < 0:
+                parts.append(f"{-self.year} BC")
+            else:
+                # Without its era, a short year would read as a day or as a recent year.
+                parts.append(f"AD {self.year}" if self.year < 100 else str(self.year))
+        return " ".join(parts) or "an unknown date"
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,13 +60,39 @@ class Time:
     minute: int = 0
     second: int | None = None
 
+    def __str__(self) -> str:
+        clock = f"{self.hour:02}:{self.minute:02}"
+        return clock if self.second is None else f"{clock}:{self.second:02}"
+
 
 @dataclass(frozen=True, slots=True)
 class Duration:
-    """A signed length of time, in completed months and in seconds, with None for a measure that is unknown."""
+    """A signed length of time, in completed months and in seconds, with None for a measure that is unknown.
+
+    Each measure is the whole length. `years` is set only where the months are unknown, as between two years.
+    """
 
     months: int | None = None
     seconds: int | None = None
+    years: int | None = None
+
+    def __str__(self) -> str:
+        if self.seconds is not None:
+            return _spell_length(self.seconds, SECONDS_IN)
+        if self.months is not None:
+            return _spell_length(self.months, {"year": 12, "month": 1})
+        if self.years is not None:
+            return _spell_length(self.years, {"year": 1})
+        return "an unknown duration"
+
+
+def _spell_length(length: int, unit_sizes: dict[str, int]) -> str:
+    parts, rest = [], abs(length)
+    for unit, size in unit_sizes.items():
+        count, rest = divmod(rest, size)
+        if count or (size == 1 and not parts):
+            parts.append(f"{count} {unit}" if count == 1 else f"{count} {unit}s")
+    return ("-" if length < 0 else "") + " ".join(parts)
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,3 +102,33 @@ class Pair:
 
 
 Value: TypeAlias = Number | str | bool | Date | Time | Duration | Pair
+
+TYPE_OF_CLASS: Final[dict[type, Type]] = {
+    bool: Type.BOOLEAN,
+    int: Type.NUMBER,
+    Fraction: Type.NUMBER,
+    str: Type.TEXT,
+    Date: Type.DATE,
+    Time: Type.TIME,
+    Duration: Type.DURATION,
+    Pair: Type.PAIR,
+}
+
+
+def type_of(value: Value) -> Type:
+    """The language's type for a value."""
+    return TYPE_OF_CLASS[type(value)]
+
+
+@dataclass(frozen=True, slots=True)
+class Null:
+    """What an invalid program gives: why it has no value, and the culprit's offset in the program."""
+
+    reason: str
+    position: int = 0
+
+    def __bool__(self) -> bool:
+        return False
+
+    def __str__(self) -> str:
+        return "NULL"

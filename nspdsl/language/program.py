@@ -1,0 +1,204 @@
+"""The interpreter. A program becomes a flat list of closures, each adding its result to a list of values."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from operator import itemgetter
+from typing import Any, Final, TypeAlias, Union
+
+from nspdsl import tagging
+from nspdsl.language.arithmetic import LOWER_BOUND, UPPER_BOUND, within_limit
+from nspdsl.language.checker import check_calls, resolve, unbound_reason
+from nspdsl.language.conversion import read_binding
+from nspdsl.language.failures import NoValueError, ProgramError
+from nspdsl.language.parser import parse
+from nspdsl.language.signatures import Signature
+from nspdsl.language.syntax import Call, Literal, Node, Symbol, evaluation_order, unparse
+from nspdsl.language.table import Language, Table, table_of
+from nspdsl.printing import shorten
+from nspdsl.values import TYPE_OF_CLASS, Null, Type, Value
+
+Bindings: TypeAlias = Union[Mapping[str, object], "tagging.Prepared", None]
+_Instruction: TypeAlias = Callable[[list[Value]], Value]
+
+_LONGEST_CACHED_PROGRAM: Final = 1_000
+_CACHED_PROGRAMS: Final = 2_048
+_CACHED_TYPINGS: Final = 32
+_UNBOUND: Final = object()
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """A symbol or a call with the value that it had. A call comes with the values of its arguments."""
+
+    node: Symbol | Call
+    value: Value | Null
+    arguments: tuple[Value, ...] = ()
+
+    @property
+    def source(self) -> str:
+        return unparse(self.node)
+
+
+@dataclass(frozen=True, slots=True)
+class Explanation:
+    """The symbols and then the calls in the order of their evaluation, up to the first that gave NULL."""
+
+    steps: tuple[Step, ...]
+    value: Value | Null
+
+
+class Program:
+    """A parsed program, to be called with bindings. Make one with `compile`.
+
+    `tree` is None if it doesn't parse. `error` is the NULL of a program that no bindings can mend.
+    `symbols` are the names that it uses, in order of first use.
+    """
+
+    def __init__(self, source: str, table: Table) -> None:
+        self.source = source
+        self.tree: Node | None = None
+        self.error: Null | None = None
+        self._table = table
+        self._nodes: list[Node] = []
+        try:
+            self.tree = parse(_require_text(source))
+            self._nodes = evaluation_order(self.tree)
+            check_calls(self._nodes, table)
+        except ProgramError as error:
+            self.error = Null(error.reason, error.position)
+        self._first_uses: dict[str, Symbol] = {}
+        for node in self._nodes:
+            if isinstance(node, Symbol):
+                self._first_uses.setdefault(node.name, node)
+        self.symbols = tuple(self._first_uses)
+        self._constants = [node.value for node in self._nodes if isinstance(node, Literal)]
+        self._calls = [node for node in self._nodes if isinstance(node, Call)]
+        self._first_result = len(self.symbols) + len(self._constants)
+        self._argument_slots = [] if self.error is not None else self._assign_slots()
+        self._instructions_by_types: dict[tuple[Type, ...], list[_Instruction] | Null] = {}
+
+    def __call__(self, bindings: Bindings = None) -> Value | Null:
+        """The program's value, or the `Null` that says why it has none."""
+        return self._evaluate(bindings, [])
+
+    def explain(self, bindings: Bindings = None) -> Explanation:
+        """The program's value, with the value of every step on the way."""
+        values: list[Value] = []
+        result = self._evaluate(bindings, values)
+        steps = [
+            Step(symbol, value) for symbol, value in zip(self._first_uses.values(), values, strict=False)
+        ]
+        if values and len(values) >= self._first_result:
+            outcomes: list[Value | Null] = list(values[self._first_result :])
+            if isinstance(result, Null) and isinstance(self._instructions(values[: len(self.symbols)]), list):
+                outcomes.append(result)
+            for call, slots, outcome in zip(self._calls, self._argument_slots, outcomes, strict=False):
+                steps.append(Step(call, outcome, tuple(values[slot] for slot in slots)))
+        return Explanation(tuple(steps), result)
+
+    def __str__(self) -> str:
+        return str(self.source) if self.tree is None else unparse(self.tree)
+
+    def __repr__(self) -> str:
+        return f"Program({str(self)!r})"
+
+    def _evaluate(self, bindings: Bindings, values: list[Value]) -> Value | Null:
+        """Fills `values` with the symbols' values, then the literals', then the result of each call."""
+        if self.error is not None:
+            return self.error
+        given = bindings if type(bindings) is dict else _as_mapping(bindings)
+        if isinstance(given, Null):
+            return given
+        for name in self.symbols:
+            value = given.get(name, _UNBOUND)
+            if type(value) is int and LOWER_BOUND < value < UPPER_BOUND:
+                values.append(value)
+            elif value is _UNBOUND:
+                return Null(unbound_reason(name), self._first_uses[name].start)
+            else:
+                try:
+                    values.append(read_binding(value))
+                except NoValueError as error:
+                    return Null(f"{shorten(name)} can't be bound: {error}", self._first_uses[name].start)
+        instructions = self._instructions(values)
+        if isinstance(instructions, Null):
+            return instructions
+        values += self._constants
+        try:
+            for instruction in instructions:
+                values.append(instruction(values))
+        except NoValueError as error:
+            return Null(str(error), self._calls[len(values) - self._first_result].start)
+        return values[-1]
+
+    def _instructions(self, symbol_values: Sequence[Value]) -> list[_Instruction] | Null:
+        types = tuple([TYPE_OF_CLASS[type(value)] for value in symbol_values])
+        instructions = self._instructions_by_types.get(types)
+        if instructions is None:
+            try:
+                _, signatures = resolve(self._nodes, dict(zip(self.symbols, types, strict=True)), self._table)
+                instructions = list(map(_instruction, signatures, self._argument_slots))
+            except ProgramError as error:
+                instructions = Null(error.reason, error.position)
+            if len(self._instructions_by_types) >= _CACHED_TYPINGS:
+                self._instructions_by_types.clear()
+            self._instructions_by_types[types] = instructions
+        return instructions
+
+    def _assign_slots(self) -> list[list[int]]:
+        """For each call, where its arguments will lie in the list of values."""
+        symbol_slots = {name: slot for slot, name in enumerate(self.symbols)}
+        constant_slots = iter(range(len(self.symbols), self._first_result))
+        stack: list[int] = []
+        argument_slots: list[list[int]] = []
+        for node in self._nodes:
+            if isinstance(node, Call):
+                count, result_slot = len(node.arguments), self._first_result + len(argument_slots)
+                argument_slots.append(stack[-count:])
+                stack[-count:] = [result_slot]
+            else:
+                stack.append(symbol_slots[node.name] if isinstance(node, Symbol) else next(constant_slots))
+        return argument_slots
+
+
+def compile(program: str, *, language: Language | None = None) -> Program:
+    """Parse a program once, to call it many times. A bad program gives its NULL when it is called."""
+    if type(program) is str and len(program) <= _LONGEST_CACHED_PROGRAM:
+        return _cached_program(program, table_of(language))
+    return Program(program, table_of(language))
+
+
+def run(program: str, bindings: Bindings = None, *, language: Language | None = None) -> Value | Null:
+    """The value of a program, or a `Null` with the reason that it has none. Whole numbers are ints."""
+    return compile(program, language=language)(bindings)
+
+
+_cached_program = lru_cache(maxsize=_CACHED_PROGRAMS)(Program)
+
+
+def _require_text(source: object) -> str:
+    if not isinstance(source, str):
+        raise ProgramError(f"a program is a string, but got a value of type {type(source).__name__}")
+    return source
+
+
+def _as_mapping(bindings: object) -> Mapping[str, object] | Null:
+    if bindings is None:
+        return {}
+    if isinstance(bindings, Mapping):
+        return bindings
+    if isinstance(bindings, tagging.Prepared):
+        return bindings.bindings
+    return Null(f"bindings map symbols to values, but got a value of type {type(bindings).__name__}")
+
+
+def _instruction(signature: Signature, slots: Sequence[int]) -> _Instruction:
+    function: Callable[..., Any] = signature.implementation
+    # With one index, itemgetter would give the value and not a sequence.
+    fetch = itemgetter(*slots) if len(slots) > 1 else itemgetter(slice(slots[0], slots[0] + 1))
+    if signature.result is Type.NUMBER:
+        return lambda values: within_limit(function(*fetch(values)))
+    return lambda values: function(*fetch(values))
