@@ -1,0 +1,59 @@
+"""Spots number words that count nothing: "no one", "one another", "per second", "at first"."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from nspdsl.tagging.cardinals import ORDINALS
+from nspdsl.tagging.context import VERBS, is_content_word
+from nspdsl.tagging.mentions import Mention
+from nspdsl.tagging.tokens import Tokens, word_set
+
+_POINTS_AT_ONE: Final = word_set("the no this any every each some another other same loved")
+_ORDERS_ONE: Final = frozenset(ORDINALS) | word_set(
+    "that which last next previous current right wrong new old"
+)
+_FOLLOWS_GENERIC_ONE: Final = word_set("another can cannot could may might must should would who")
+_ONE_COMPOUNDS: Final = word_set("sided off way time liner upmanship")
+
+
+def is_figure_of_speech(tokens: Tokens, mention: Mention) -> bool:
+    index = mention.first
+    if mention.stop != index + 1:
+        return False
+    word, before, following = tokens.words[index], tokens.words[index - 1], tokens.words[index + 1]
+    if word == "one":
+        return _is_pronoun(tokens, index, has_unit=mention.unit is not None)
+    if word == "second":
+        is_moment = following in ("later", "earlier", "ago") or not is_content_word(tokens, index + 1)
+        is_timed = tokens.words[index - 2] in ("for", "of", "in", "than", "wait", "within", "half")
+        if before == "a":
+            return is_moment and following != "-" and (is_timed or following in ("later", "earlier", "ago"))
+        return before in ("per", "split") or tokens.reads(index - 2, "split", "-")
+    if word == "first":
+        return before == "at" and not is_content_word(tokens, index + 1) and following != "-"
+    if word == "zero":
+        return following == "in" and tokens.words[index + 2] == "on"
+    return word in ("naught", "nought") and before in ("for", "to")
+
+
+def _is_pronoun(tokens: Tokens, index: int, *, has_unit: bool) -> bool:
+    before, following = tokens.words[index - 1], tokens.words[index + 1]
+    if before == "no" or tokens.reads(index - 2, "no", "-"):
+        return True
+    if has_unit:
+        return False
+    if following == "-":
+        return tokens.words[index + 2] in _ONE_COMPOUNDS
+    if before in _POINTS_AT_ONE or following in _FOLLOWS_GENERIC_ONE or tokens.reads(index + 1, "'", "s"):
+        return True
+    if tokens.reads(index, "one", "by", "one") or tokens.reads(index - 2, "one", "by", "one"):
+        return True
+    if is_content_word(tokens, index + 1):
+        return following == "hand" and before == "on"
+    if before == "which":  # "of which one was lost" counts
+        return tokens.words[index - 2] not in ("of", "in")
+    if before == "that":  # "said that one of them" counts
+        return following in VERBS or not following.isalpha()
+    is_described = tokens.words[index - 2] in ("a", "an", "the") and is_content_word(tokens, index - 1)
+    return before in _ORDERS_ONE or (is_described and before != "number" and following != "of")

@@ -1,0 +1,89 @@
+"""Reads numbers written in digits: 1,250, 4.1, .5, 1 200 000, 1e3, 1.3×10^6."""
+
+from __future__ import annotations
+
+import re
+from fractions import Fraction
+from typing import Final, NoReturn
+
+from nspdsl.errors import LimitError
+from nspdsl.limits import MAX_DIGITS
+from nspdsl.tagging.mentions import Reading
+from nspdsl.tagging.months import month_numbers
+from nspdsl.tagging.tokens import SUPERSCRIPTS, Tokens, word_set
+from nspdsl.values import Number
+
+_NUMERAL: Final = re.compile(
+    r"""
+      (?P<continental> (?<!\d[.,]) [1-9]\d{0,2} (?:(?:\.\d{3}){1,5},\d\d? | (?:\.\d{3}){2}) (?![.,]?\d)
+                     | (?<!\d[.,]) \d{1,3},\d\d? (?=[ ]?(?:%|per[ ]?cent|[mb]illion)) )
+    | (?: [1-9]\d{0,2} (?:,\d{3}(?!\d))++
+        | (?<!\d,) [1-9]\d? (?:,\d\d){1,6} ,\d{3} (?!,?\d)  # Indian grouping
+        | (?P<spaced> (?<!\d[ ]\d\d\d[ ]) (?<!\d[-:/.,]) [1-9]\d{0,2} (?:[ ]\d{3}){1,4}
+                      (?![ ]\d{3}\b|[,/:]?\d|-?[^\W\d]) )
+        | \d++ )
+      (?: \.\d++ (?!\.\d) )?
+    | \.\d+
+    """,
+    re.VERBOSE,
+)
+_EXPONENT: Final = re.compile(
+    rf"[eE](?P<plain>[-+]?\d++)(?!\w)|[ ]?[x×*][ ]?10(?:\^(?P<caret>[-+]?\d+)|(?P<raised>⁻?[{SUPERSCRIPTS}]+))"
+)
+_POWER_OF_TEN: Final = re.compile(r"\^(?P<caret>[-+]?\d+)")
+_LOWERED: Final = str.maketrans("⁻" + SUPERSCRIPTS, "-0123456789")
+_LABELS: Final = word_set("week day round page chapter section article number no table figure game level")
+_SMALLEST_TOO_LONG: Final = 10**MAX_DIGITS
+
+
+def read_numeral(tokens: Tokens, index: int) -> Reading | None:
+    """The number whose digits start at the token."""
+    word = tokens.words[index]
+    match = _NUMERAL.match(tokens.text, tokens.starts[index]) if word[-1:].isdecimal() else None
+    if match is None:
+        return None
+    if _stands_alone(tokens, index, match):
+        return Reading(_parse_decimal(word), index + 1)
+    if match["continental"]:
+        value = _parse_decimal(match[0].replace(".", "").replace(",", "."))
+    else:
+        value = _parse_decimal(match[0].replace(",", "").replace(" ", ""))
+    end = match.end()
+    if exponent := _EXPONENT.match(tokens.text, end):
+        value, end = _times_power_of_ten(value, exponent), exponent.end()
+    elif value == 10 and (exponent := _POWER_OF_TEN.match(tokens.text, end)):
+        value, end = _times_power_of_ten(1, exponent), exponent.end()
+    return Reading(value, tokens.index_from(index, end))
+
+
+def checked_number(value: Number) -> Number:
+    """The value, as an int when it is whole. Raises LimitError when it has too many digits."""
+    if abs(value.numerator) >= _SMALLEST_TOO_LONG or value.denominator > _SMALLEST_TOO_LONG:
+        _refuse()
+    return value.numerator if value.denominator == 1 else value
+
+
+def _stands_alone(tokens: Tokens, index: int, match: re.Match[str]) -> bool:
+    """Whether digits that look like the start of a longer number aren't: "1.2.3", "on March 3 400 ships"."""
+    if tokens.links_digits(index - 1, (".",)):
+        return True
+    before = tokens.words[index - 1]
+    return bool(match["spaced"]) and (before in _LABELS or before in month_numbers())
+
+
+def _parse_decimal(digits: str) -> Number:
+    whole, _, decimals = digits.partition(".")
+    if len(whole) + len(decimals) > MAX_DIGITS:
+        _refuse()
+    return Fraction(int(whole + decimals), 10 ** len(decimals)) if decimals else int(whole)
+
+
+def _times_power_of_ten(value: Number, match: re.Match[str]) -> Number:
+    digits = next(filter(None, match.groups())).translate(_LOWERED)
+    if len(digits) > MAX_DIGITS or abs(int(digits)) > 2 * MAX_DIGITS:
+        _refuse()
+    return checked_number(value * Fraction(10) ** int(digits))
+
+
+def _refuse() -> NoReturn:
+    raise LimitError(f"a number in the text passes the limit of {MAX_DIGITS:,} digits")

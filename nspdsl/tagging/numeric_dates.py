@@ -1,0 +1,72 @@
+"""Reads dates and year ranges written with digits and separators: 1942-03-07, 13/4/1942, 1941–45."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from nspdsl.tagging.mentions import Mention
+from nspdsl.tagging.months import is_possible, month_numbers
+from nspdsl.tagging.tokens import Tokens
+from nspdsl.tagging.units import currency_before, unit_at
+from nspdsl.values import Date
+
+_SEPARATORS: Final = ("-", "/", ".")
+_LONGEST_RANGE_ACROSS_CENTURIES: Final = 30
+
+
+def read_numeric_dates(tokens: Tokens, index: int) -> list[Mention]:
+    """The date at the token, with only the fields that are certain, or the two years of a range."""
+    separator = tokens.words[index + 1]
+    if separator not in _SEPARATORS or not tokens.is_digits(index) or len(tokens.words[index]) > 4:
+        return []
+    if tokens.links_digits(index - 1, (separator,)) and separator != "-":
+        return []
+    if not (tokens.links(index + 1, (separator,)) and tokens.links(index + 3, (separator,))):
+        return _read_year_range(tokens, index) if separator != "." else []
+    if not tokens.is_digits(index + 4) or len(tokens.words[index + 4]) > 4:
+        return _read_year_range(tokens, index) if separator != "." else []
+    if tokens.links_digits(index + 5, (separator,)) or tokens.links_digits(index - 1, (separator,)):
+        return []
+    date = _read_three_fields(*tokens.words[index : index + 5 : 2], separator)
+    return [Mention(index, index + 5, date)] if date else []
+
+
+def _read_three_fields(first: str, middle: str, last: str, separator: str) -> Date | None:
+    month = int(middle) if middle.isdecimal() and len(middle) <= 2 else None
+    if len(first) == 4 and len(last) <= 2:
+        month = month_numbers().get(middle, month)
+        date = Date(int(first), month, int(last))
+        return date if month is not None and is_possible(date) else None
+    # With hyphens, three short numbers are more often a team's record than a date.
+    if month is None or len(first) > 2 or not (len(last) == 4 or (len(last) == 2 and separator == "/")):
+        return None
+    year = int(last) if len(last) == 4 else None
+    orders = {Date(year, month, int(first)), Date(year, int(first), month)}
+    possible = list(filter(is_possible, orders))
+    if len(possible) == 2:
+        return Date(year) if year else None
+    return possible[0] if possible else None
+
+
+def _read_year_range(tokens: Tokens, index: int) -> list[Mention]:
+    """Both years of "1941–45" or "1999/00". What can't be a range may be a month: "1942-03"."""
+    first, separator, last = tokens.words[index : index + 3]
+    if len(first) != 4 or not 1000 <= int(first) <= 2100 or not last.isdecimal() or len(last) > 2:
+        return []
+    if currency_before(tokens, index) or tokens.links_digits(index + 3, (".", ",", ":")):
+        return []
+    is_spaced = not tokens.links(index + 1, (separator,))
+    following = tokens.words[index + 3]
+    if following in month_numbers() or tokens.is_glued_letters(index + 3) or following == "%":
+        return []
+    if is_spaced and (len(last) == 1 or unit_at(tokens, index + 3)):
+        return []
+    start, period = int(first), 10 ** len(last)
+    end = start - start % period + int(last)
+    if end <= start and len(last) == 2 and end + period - start <= _LONGEST_RANGE_ACROSS_CENTURIES:
+        end += period
+    if end > start:
+        return [Mention(index, index + 1, start), Mention(index + 2, index + 3, end)]
+    if not is_spaced and len(last) == 2 and 1 <= int(last) <= 12:
+        return [Mention(index, index + 3, Date(start, int(last)))]
+    return []

@@ -1,0 +1,98 @@
+"""Gives one end of a range what only the other end spells out: "4 to 5 million", "500-400 BC", "2-4 pm"."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from fractions import Fraction
+from itertools import pairwise
+
+from nspdsl.tagging.dates import RANGE_WORDS
+from nspdsl.tagging.mentions import Mention
+from nspdsl.tagging.months import is_possible
+from nspdsl.tagging.times import read_meridiem
+from nspdsl.tagging.tokens import Tokens
+from nspdsl.tagging.units import is_currency
+from nspdsl.values import Date, Number, Time
+
+
+def complete_ranges(tokens: Tokens, mentions: list[Mention]) -> None:
+    """Fills in, in place, the scale, unit, year, era or half of the day that two neighbours share."""
+    for low, high in pairwise(mentions):
+        link = tokens.words[low.stop]
+        if link not in RANGE_WORDS or high.first != low.stop + 1 or low.is_ordinal or high.is_ordinal:
+            continue
+        is_span = link not in ("and", "&") or "between" in tokens.words[max(low.first - 2, 0) : low.first]
+        if isinstance(high.value, Date):
+            _share_year(tokens, low, high, high.value, is_span)
+        elif isinstance(high.value, Time) and is_span:
+            _share_half_of_day(tokens, low, high, high.value)
+        elif isinstance(low.value, int | Fraction) and isinstance(high.value, int | Fraction):
+            if is_span:
+                _share_scale(low, low.value, high, high.value)
+            _share_unit(tokens, low, high, is_span)
+
+
+def _share_scale(low: Mention, low_value: Number, high: Mention, high_value: Number) -> None:
+    if high.scale <= low.scale or (low.unit and high.unit and low.unit != high.unit):
+        return
+    if low.scale > 100 or high.scale % low.scale:
+        return
+    factor = high.scale // low.scale
+    if low.scale > 1:  # "two hundred to three hundred thousand"
+        is_comparable = low_value < high_value / factor
+    else:  # "from 500 to 2 million" means what it says
+        is_comparable = abs(high_value) / 100 <= abs(low_value) * factor < abs(high_value) * 5
+    if is_comparable and abs(low_value) < 1000:
+        low.value = low_value * factor
+
+
+def _share_unit(tokens: Tokens, low: Mention, high: Mention, is_span: bool) -> None:
+    if low.unit is None and not is_currency(high.unit) or low.unit is None and high.trailing:
+        if not _is_year(tokens, low) or _is_year(tokens, high):  # "rose in 2010 to 15%"
+            low.unit = high.unit
+    elif high.unit is None and is_currency(low.unit) and is_span and tokens.words[low.stop] == "-":
+        high.unit = low.unit
+    elif high.unit is None and is_currency(low.unit) and is_span and high.scale > 1 and low.scale == 1:
+        high.unit = low.unit
+
+
+def _is_year(tokens: Tokens, mention: Mention) -> bool:
+    return tokens.is_digits(mention.first) and len(tokens.words[mention.first]) == 4
+
+
+def _share_year(tokens: Tokens, low: Mention, high: Mention, end: Date, is_span: bool) -> None:
+    start = low.value
+    if end.year is None:
+        return
+    if isinstance(start, Date) and start.year is None and start.month and end.month:
+        wraps = (start.month, start.day or 0) > (end.month, end.day or 31)
+        dated = replace(start, year=end.year - wraps)
+        if is_possible(dated) and (is_span or not wraps):
+            low.value = dated
+    elif isinstance(start, int) and end.month is None and low.unit is None and start > 0:
+        has_era = not tokens.is_digits(high.stop - 1)
+        if has_era and end.year < 0 and start > -end.year:
+            low.value = Date(-start)
+        elif has_era and start < end.year:
+            low.value = Date(start)
+
+
+def _share_half_of_day(tokens: Tokens, low: Mention, high: Mention, end: Time) -> None:
+    if not _has_meridiem(tokens, high) or _has_meridiem(tokens, low) or low.unit is not None:
+        return
+    start = Time(low.value) if isinstance(low.value, int) else low.value
+    if not isinstance(start, Time) or not 1 <= start.hour <= 12 or not tokens.is_digits(low.stop - 1):
+        return
+    if tokens.words[low.first - 1].capitalize() == tokens.written(low.first - 1) and tokens.words[
+        low.first - 1
+    ] in ("week", "day"):
+        return
+    # The start is the last moment before the end at which a 12-hour clock shows it.
+    hours_before = (end.hour - start.hour) % 12
+    if hours_before == 0 and start.minute >= end.minute:
+        hours_before = 12
+    low.value = replace(start, hour=(end.hour - hours_before) % 24)
+
+
+def _has_meridiem(tokens: Tokens, mention: Mention) -> bool:
+    return any(read_meridiem(tokens, index) for index in range(mention.first, mention.stop))

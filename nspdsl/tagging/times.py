@@ -1,0 +1,210 @@
+"""Reads times of day and game clocks: "2:35 pm", "half past eight", "noon", "2:35 remaining"."""
+
+from __future__ import annotations
+
+from typing import Final, NamedTuple
+
+from nspdsl.tagging.cardinals import read_below_hundred
+from nspdsl.tagging.context import is_content_word
+from nspdsl.tagging.mentions import Mention
+from nspdsl.tagging.tokens import Tokens, word_set
+from nspdsl.tagging.units import currency_before
+from nspdsl.values import Duration, Time
+
+NAMED_HOURS: Final = {"noon": 12, "midday": 12, "midnight": 0}
+
+_CLOCK_PHRASES: Final = (
+    ("remaining",),
+    ("remained",),
+    ("left",),
+    ("to", "play"),
+    ("to", "go"),
+    ("to", "be", "played"),
+    ("on", "the", "clock"),
+    ("into",),
+    ("mark",),
+)
+_GAME_PERIODS: Final = word_set("quarter period half overtime regulation game halftime")
+_PARTS_OF_DAY: Final = {"morning": "am", "afternoon": "pm", "evening": "pm", "night": "night"}
+_INTRODUCES_A_TIME: Final = word_set("at until till before after around about since by from s is was")
+_MINUTE_WORDS: Final = word_set("minute minutes min mins")
+
+
+class _Clock(NamedTuple):
+    """Figures that may be a time. `is_evident` when their form alone says so, as with a colon."""
+
+    hour: int
+    minute: int
+    second: int | None
+    stop: int
+    is_evident: bool = False
+
+
+def read_time(tokens: Tokens, index: int) -> Mention | None:
+    """The time of day or game clock at the token."""
+    if tokens.words[index] == ":":
+        return _read_seconds_left(tokens, index)
+    mention = _read_plain_time(tokens, index) or _read_relative_time(tokens, index)
+    return None if mention is None or currency_before(tokens, index) else mention
+
+
+def read_meridiem(tokens: Tokens, index: int) -> tuple[str, int] | None:
+    """ "am" or "pm", in any spelling, and the token after it."""
+    word = tokens.words[index]
+    if word in ("am", "pm"):
+        return word, index + 1
+    if word in ("a", "p"):
+        last = tokens.skip(index + 1, ".")
+        if tokens.words[last] == "m":
+            return word + "m", tokens.skip(last + 1, ".") if last > index + 1 else last + 1
+    return None
+
+
+def _read_plain_time(tokens: Tokens, index: int, *, is_expected: bool = False) -> Mention | None:
+    if named := _read_named_hour(tokens, index):
+        return named
+    clock = _read_figures(tokens, index) or _read_spelled(tokens, index)
+    if clock is None:
+        return None
+    if tokens.words[index + 1] == ":" and clock.is_evident and _is_game_clock(tokens, index, clock.stop):
+        seconds = clock.hour * 60 + clock.minute
+        seconds = seconds if clock.second is None else seconds * 60 + clock.second
+        return Mention(index, clock.stop, Duration(seconds=seconds))
+    stop, is_evident = clock.stop, clock.is_evident or is_expected
+    if tokens.reads(stop, "o", "'", "clock") or tokens.words[stop] == "oclock":
+        stop, is_evident = stop + (3 if tokens.words[stop] == "o" else 1), True
+    if clock.hour == 12 and clock.minute == 0 and (named := _read_named_hour(tokens, stop)):
+        return Mention(index, named.stop, named.value)
+    half = read_meridiem(tokens, stop)
+    if half is None and (is_evident or tokens.words[index - 1] in _INTRODUCES_A_TIME):
+        half = _read_part_of_day(tokens, stop)
+    if half is None and not is_evident:
+        return None
+    hour = _to_24_hours(clock.hour, half[0]) if half else clock.hour
+    if hour is None or hour > 23:
+        return None
+    return Mention(index, half[1] if half else stop, Time(hour, clock.minute, clock.second))
+
+
+def _read_named_hour(tokens: Tokens, index: int) -> Mention | None:
+    word, stop = tokens.words[index], index + 1
+    if word == "mid":
+        stop = tokens.skip_hyphen(stop) + 1
+        word += tokens.words[stop - 1]
+    return Mention(index, stop, Time(NAMED_HOURS[word])) if word in NAMED_HOURS else None
+
+
+def _read_figures(tokens: Tokens, index: int) -> _Clock | None:
+    digits = tokens.words[index]
+    if not digits.isdecimal() or len(digits) > 4 or tokens.links_digits(index - 1, (":", ".")):
+        return None
+    if len(digits) > 2:  # "340pm", "0600 hours"
+        is_military = len(digits) == 4 and tokens.words[index + 1] in ("hours", "hrs", "gmt", "utc")
+        is_military = is_military and (digits[0] == "0" or tokens.words[index - 1] == "at")
+        hour, minute = divmod(int(digits), 100)
+        is_year = hour > 12 and not is_military
+        return None if minute > 59 or is_year else _Clock(hour, minute, None, index + 1, is_military)
+    minute_field = _read_sixtieths(tokens, index + 1, (":", ".", "h"))
+    if minute_field is None:
+        return _Clock(int(digits), 0, None, index + 1)
+    second = _read_sixtieths(tokens, index + 3, (":",))
+    stop = index + (3 if second is None else 5)
+    if tokens.links_digits(stop, (":",)) or (second is None and tokens.links_digits(stop, (".", ","))):
+        return None
+    return _Clock(int(digits), minute_field, second, stop, tokens.words[index + 1] != ".")
+
+
+def _read_sixtieths(tokens: Tokens, index: int, separators: tuple[str, ...]) -> int | None:
+    """The minutes or seconds after the separator at the token."""
+    digits = tokens.words[index + 1]
+    is_field = tokens.links_digits(index, separators) and len(digits) == 2 and int(digits) < 60
+    return int(digits) if is_field else None
+
+
+def _read_spelled(tokens: Tokens, index: int) -> _Clock | None:
+    """ "Seven" or "seven thirty"."""
+    hour = read_below_hundred(tokens, index)
+    if hour is None or hour.is_ordinal or hour.value > 23:
+        return None
+    minute = read_below_hundred(tokens, tokens.skip_hyphen(hour.stop))
+    if minute is None or minute.is_ordinal or not 10 <= minute.value < 60:
+        return _Clock(int(hour.value), 0, None, hour.stop)
+    return _Clock(int(hour.value), int(minute.value), None, minute.stop)
+
+
+def _read_part_of_day(tokens: Tokens, index: int) -> tuple[str, int] | None:
+    """ "In the morning" or "at night", unless it describes something else, as in "in the morning raid"."""
+    if tokens.reads(index, "in", "the"):
+        index += 2
+    elif tokens.words[index] in ("at", "that", "this"):
+        index += 1
+    else:
+        return None
+    half = _PARTS_OF_DAY.get(tokens.words[index])
+    return (half, index + 1) if half and not is_content_word(tokens, index + 1) else None
+
+
+def _to_24_hours(hour: int, half: str) -> int | None:
+    if half == "night":
+        half = "am" if hour == 12 or hour < 5 else "pm"
+    if hour > 12:
+        return hour if half == "pm" else None
+    return hour % 12 + (12 if half == "pm" else 0)
+
+
+def _read_relative_time(tokens: Tokens, index: int) -> Mention | None:
+    """ "Half past eight", "a quarter to 9", "ten minutes past two"."""
+    start = tokens.skip(index, "a")
+    word = tokens.words[start]
+    if word in ("half", "quarter"):
+        minutes, link, is_worded = (30 if word == "half" else 15), tokens.skip_hyphen(start + 1), True
+    elif count := _read_figures(tokens, index) or _read_spelled(tokens, index):
+        minutes, link = count.hour, count.stop + (tokens.words[count.stop] in _MINUTE_WORDS)
+        is_worded = link > count.stop
+    else:
+        return None
+    direction = tokens.words[link]
+    # "Ten to six" is more often a range or a score, and so is "from 5 minutes to 10 minutes".
+    if not 0 < minutes < 60 or not (
+        direction == "past" or (direction == "to" and is_worded and word != "half")
+    ):
+        return None
+    hour = _read_plain_time(tokens, tokens.skip_hyphen(link + 1), is_expected=True)
+    if (
+        hour is None
+        or not isinstance(hour.value, Time)
+        or hour.value.minute
+        or tokens.words[index - 1] == "from"
+    ):
+        return None
+    if hour.stop == link + 2 and (
+        is_content_word(tokens, hour.stop)
+        or hour.value.hour > 12
+        or tokens.words[hour.stop] in ("%", "-")
+        or tokens.links_digits(hour.stop, (".", ","))
+    ):
+        return None
+    total = hour.value.hour * 60 + (minutes if direction == "past" else -minutes)
+    if hour.value.hour == 1 and direction == "to" and hour.stop == link + 2:
+        total += 12 * 60
+    return Mention(index, hour.stop, Time(*divmod(total % (24 * 60), 60)))
+
+
+def _read_seconds_left(tokens: Tokens, index: int) -> Mention | None:
+    """A game clock with no minutes: ":35 left"."""
+    digits = tokens.words[index + 1]
+    if tokens.is_glued(index) or not tokens.is_glued(index + 1) or not digits.isdecimal() or len(digits) != 2:
+        return None
+    is_clock = int(digits) < 60 and _is_game_clock(tokens, index, index + 2)
+    return Mention(index, index + 2, Duration(seconds=int(digits))) if is_clock else None
+
+
+def _is_game_clock(tokens: Tokens, first: int, stop: int) -> bool:
+    stop = tokens.skip(stop, "still", "seconds", *_MINUTE_WORDS)
+    if any(tokens.reads(stop, *phrase) for phrase in _CLOCK_PHRASES):
+        return True
+    if tokens.words[first - 1] in ("final", "remaining"):
+        return True
+    return tokens.words[stop] in ("in", "of", "before") and not _GAME_PERIODS.isdisjoint(
+        tokens.words[stop + 1 : stop + 5]
+    )

@@ -1,0 +1,96 @@
+"""Splits a text into the words, digit runs and signs that the readers walk over."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Container
+from typing import Final
+
+VULGAR_FRACTIONS: Final = "¼½¾⅐⅑⅒⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
+SUPERSCRIPTS: Final = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+
+# One character for one, so that offsets into the folded text are offsets into the source.
+_FOLDS: Final = str.maketrans(
+    dict.fromkeys("‐‑‒–−﹣－", "-")
+    | dict.fromkeys("\u00a0\u2007\u2009\u200a\u202f\u200b\u2060\ufeff", " ")
+    | {"’": "'", "⁄": "/", "∕": "/", "％": "%", "＄": "$", "：": ":", "\r": " "}
+)
+_LETTER: Final = rf"[^\W\d_{VULGAR_FRACTIONS}{SUPERSCRIPTS}]"
+_TOKEN: Final = re.compile(
+    rf"""
+      (?:https?://|www\.)\S+ | (?<=\S)\[\d{{1,3}}\]  # addresses and footnote marks hold no amounts
+    | {_LETTER}+ (?:[\u00ad\u0300-\u036f]+{_LETTER}*)*
+    | \d+ | (?<![^\s(\[$£€=~+<>-])\.\d+
+    | \n[ ]*+\n | [\t\f\u2029]  # no phrase runs across a paragraph or a table column
+    | \S
+    """,
+    re.VERBOSE,
+)
+_PADDING: Final = 16
+
+
+def word_set(words: str) -> frozenset[str]:
+    """The blank-separated words of a string."""
+    return frozenset(words.split())
+
+
+class Tokens:
+    """A text's tokens, in lower case. Looking a little past either end gives empty words, never an error."""
+
+    def __init__(self, source: str) -> None:
+        self.source = source
+        self.text = source.translate(_FOLDS)
+        self.words: list[str] = []
+        self.starts: list[int] = []
+        self.ends: list[int] = []
+        for match in _TOKEN.finditer(self.text):
+            self.words.append(match[0].lower())
+            self.starts.append(match.start())
+            self.ends.append(match.end())
+        self.count = len(self.words)
+        self.words += [""] * _PADDING
+        self.starts += [len(source) + 1] * _PADDING
+        self.ends += [-1] * _PADDING
+
+    def written(self, index: int) -> str:
+        """The token as the source has it."""
+        return self.source[self.starts[index] : self.ends[index]] if self.words[index] else ""
+
+    def is_glued(self, index: int) -> bool:
+        """Whether the token touches the one before it."""
+        return self.starts[index] == self.ends[index - 1]
+
+    def is_digits(self, index: int) -> bool:
+        return self.words[index].isdecimal()
+
+    def is_glued_letters(self, index: int) -> bool:
+        return self.is_glued(index) and self.words[index].isalpha()
+
+    def links(self, index: int, signs: Container[str]) -> bool:
+        """Whether the token is one of the signs and touches both its neighbours."""
+        return self.words[index] in signs and self.is_glued(index) and self.is_glued(index + 1)
+
+    def links_digits(self, index: int, signs: Container[str]) -> bool:
+        """Whether the token is one of the signs and touches digits on both sides."""
+        return self.links(index, signs) and self.is_digits(index - 1) and self.is_digits(index + 1)
+
+    def is_hyphen(self, index: int) -> bool:
+        """Whether the token joins two words. A spaced "-" does, as in tokenised corpora; a spaced "–" doesn't."""
+        return self.words[index] == "-" and (self.written(index) in "-‐‑" or self.links(index, ("-",)))
+
+    def skip_hyphen(self, index: int) -> int:
+        return index + 1 if self.is_hyphen(index) else index
+
+    def skip(self, index: int, *words: str) -> int:
+        """The next index if the token is one of the words, and otherwise the same one."""
+        return index + 1 if self.words[index] in words else index
+
+    def reads(self, index: int, *phrase: str) -> bool:
+        """Whether the phrase starts at the token."""
+        return index >= 0 and tuple(self.words[index : index + len(phrase)]) == phrase
+
+    def index_from(self, index: int, offset: int) -> int:
+        """The first token, from `index` on, that starts at the character offset or later."""
+        while self.starts[index] < offset:
+            index += 1
+        return index
