@@ -87,7 +87,8 @@ class Duration:
 
 
 def _spell_length(length: int, unit_sizes: dict[str, int]) -> str:
-    parts, rest = [], abs(length)
+    parts: list[str] = []
+    rest = abs(length)
     for unit, size in unit_sizes.items():
         count, rest = divmod(rest, size)
         if count or (size == 1 and not parts):

@@ -1,0 +1,57 @@
+"""The command line. Each command is a module that parses its arguments, calls the library and prints."""
+
+import io
+import sys
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+from nspdsl import __version__
+from nspdsl.cli import run, tag
+from nspdsl.cli.options import ALLOW_LEADING_MINUS
+from nspdsl.cli.output import EXIT_WRONG_CALL, print_message, print_result
+from nspdsl.errors import InputError
+
+
+class _Commands(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            print_message("error: " + " ".join(str(error).splitlines()))
+            raise typer.Exit(EXIT_WRONG_CALL) from None
+
+
+# Without Rich's help and errors, start-up is quick and nothing that a user typed is read as markup.
+app = typer.Typer(
+    cls=_Commands,
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command("run", context_settings=ALLOW_LEADING_MINUS)(run.run)
+app.command("tag", context_settings=ALLOW_LEADING_MINUS)(tag.tag)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print_result(f"nspdsl {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _top_level(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Check numerical claims about text with small programs that an exact interpreter runs."""
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A character that the terminal's encoding lacks is no reason to lose a result.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    app(prog_name="nspdsl")

@@ -60,7 +60,7 @@ def rounds_to(value: Number, claimed: Number) -> bool:
     if claimed < 0:
         value, claimed = -value, -claimed
     step, excess = _last_place(claimed), value - claimed
-    return -step <= 2 * excess < step and 10 * abs(excess) <= claimed
+    return -step <= 2 * excess < step and -claimed <= 10 * excess <= claimed
 
 
 def _last_place(number: Number) -> Number:

@@ -103,7 +103,7 @@ def _average(*terms: Number) -> Number:
 @_built_in("abs")
 def _absolute(number: Number) -> Number:
     """The size, without its sign."""
-    return abs(number)
+    return -number if number < 0 else number
 
 
 @_built_in("abs")

@@ -1,0 +1,3 @@
+from nspdsl.cli import main
+
+main()

@@ -1,0 +1,120 @@
+"""`nspdsl run`: the value of a program."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import TYPE_CHECKING, Annotated, Any, Final
+
+import typer
+
+import nspdsl
+from nspdsl.cli import options
+from nspdsl.cli.output import EXIT_NULL, print_json, print_message, print_result, print_rows, print_table
+from nspdsl.data.records import Record, read_records
+from nspdsl.errors import InputError
+from nspdsl.printing import format_value, shorten
+from nspdsl.values import Null, Value, type_of
+
+if TYPE_CHECKING:
+    from nspdsl.language import Program, Step
+
+_TEXT_FIELDS: Final = ("passage", "question", "premise", "hypothesis")
+_SYMBOLS_LISTED: Final = 12
+
+
+def run(
+    program: Annotated[str | None, typer.Argument(metavar="PROGRAM", help="Such as 'diff(N1,N2)'.")] = None,
+    bind: Annotated[
+        list[str] | None,
+        typer.Option("--bind", metavar="SYMBOL=VALUE", help="Such as N1=53 or N2='8 May 1945'. Repeatable."),
+    ] = None,
+    passage: options.Passage = None,
+    question: options.Question = None,
+    premise: options.Premise = None,
+    hypothesis: options.Hypothesis = None,
+    explain: Annotated[bool, typer.Option("--explain", help="Show the value of every step.")] = False,
+    as_json: options.AsJson = False,
+    file: options.File = None,
+) -> None:
+    """Run a program over bound values, or over the numbers in a text.
+
+    The exit status is 1 if the result is NULL. The rows of a file hold `program`, and `bindings` or texts.
+    """
+    texts = (passage, question, premise, hypothesis)
+    if program is not None:
+        options.refuse_unknown_option(program)
+    if file is not None:
+        if program is not None or bind or any(text is not None for text in texts):
+            raise InputError("--file takes programs, bindings and texts from its rows; give no others")
+        print_rows(read_records(file, ["program"]), partial(_answer_row, explain=explain), ("value", "type"))
+        return
+    if program is None:
+        raise InputError("give a PROGRAM, as in: nspdsl run 'diff(N1,N2)' --bind N1=53 --bind N2=24")
+    compiled, prepared = nspdsl.compile(program), options.prepare_texts(*texts)
+    bindings = {**(prepared.bindings if prepared else {}), **_read_binds(bind or [])}
+    explanation = compiled.explain(bindings)
+    result, steps = explanation.value, explanation.steps if explain else None
+    if as_json:
+        print_json(_to_row(result, steps))
+    else:
+        if steps:
+            print_table([_describe(step) for step in steps])
+        print_result(format_value(result))
+    if isinstance(result, Null):
+        _report(result, compiled, bindings)
+        raise typer.Exit(EXIT_NULL)
+
+
+def _read_binds(assignments: list[str]) -> dict[str, str]:
+    bindings: dict[str, str] = {}
+    for assignment in assignments:
+        name, equals, value = (part.strip() for part in assignment.partition("="))
+        if not (equals and value and nspdsl.compile(name).symbols == (name,)):
+            raise InputError(
+                f'--bind takes a symbol and a value, as in N1=53, but got "{shorten(assignment)}"'
+            )
+        if bindings.setdefault(name, value) != value:
+            raise InputError(f"{shorten(name)} is bound twice, to different values")
+    return bindings
+
+
+def _answer_row(record: Record, *, explain: bool) -> dict[str, Any]:
+    program, given = nspdsl.compile(record.text("program")), record.structure("bindings")
+    if not isinstance(given, dict | None):
+        raise InputError('"bindings" must be an object, as in {"N1": 53}')
+    passage, question, premise, hypothesis = map(record.optional_text, _TEXT_FIELDS)
+    prepared = options.prepare_texts(passage, question, premise, hypothesis, record.structure("tags"))
+    bindings = {**(prepared.bindings if prepared else {}), **(given or {})}
+    if not explain:
+        return _to_row(program(bindings), None)
+    explanation = program.explain(bindings)
+    return _to_row(explanation.value, explanation.steps)
+
+
+def _to_row(result: Value | Null, steps: "tuple[Step, ...] | None") -> dict[str, Any]:
+    row: dict[str, Any]
+    if isinstance(result, Null):
+        row = {"value": None, "type": None, "error": result.reason, "position": result.position}
+    else:
+        row = {"value": result, "type": type_of(result), "error": None}
+    if steps is not None:
+        row["steps"] = [{"source": step.source, "value": step.value} for step in steps]
+    return row
+
+
+def _describe(step: "Step") -> tuple[str, str, str]:
+    kind = "" if isinstance(step.value, Null) else type_of(step.value)
+    return shorten(step.source, 60), f"= {shorten(format_value(step.value), 60)}", kind
+
+
+def _report(null: Null, program: "Program", bindings: Mapping[str, object]) -> None:
+    # Imported late, so that other commands and --help start without the parser.
+    from nspdsl.language import point_at
+
+    print_message(f"{null.reason}\n{point_at(program.source, null.position)}")
+    unbound = [symbol for symbol in program.symbols if symbol not in bindings]
+    if unbound and program.error is None:
+        flags = " ".join(f"--bind {shorten(symbol)}=VALUE" for symbol in unbound[:_SYMBOLS_LISTED])
+        print_message(f"Bind with {flags}, or give a text that holds the value.")
+        if bindings:
+            listed = ", ".join(list(bindings)[:_SYMBOLS_LISTED])
+            print_message(f"Bound: {listed}{', ...' if len(bindings) > _SYMBOLS_LISTED else ''}")

@@ -1,0 +1,58 @@
+"""`nspdsl tag`: the numbers, dates and times in a text."""
+
+from enum import StrEnum
+from typing import Annotated, Any, Final
+
+import typer
+
+import nspdsl
+from nspdsl.cli import options
+from nspdsl.cli.output import print_json, print_message, print_rows, print_table
+from nspdsl.data.records import read_records
+from nspdsl.errors import InputError
+from nspdsl.printing import format_value
+
+_HEADER: Final = ("symbol", "text", "start", "end", "type", "value", "unit", "qualifier")
+
+
+class Prefix(StrEnum):
+    N = "N"
+    Q = "Q"
+    M = "M"
+
+
+def tag(
+    text: Annotated[str | None, typer.Argument(metavar="TEXT", help="The text to tag.")] = None,
+    prefix: Annotated[Prefix, typer.Option("--prefix", help="The letter of the symbols.")] = Prefix.N,
+    as_json: options.AsJson = False,
+    file: options.File = None,
+) -> None:
+    """List the numbers, dates and times in a text, with their symbols.
+
+    The rows of a file hold `text`, and each line of output holds its `tags`.
+    """
+    if text is not None:
+        options.refuse_unknown_option(text)
+    if file is not None:
+        if text is not None:
+            raise InputError("give a TEXT or --file, not both")
+        records = read_records(file, ["text"])
+        print_rows(records, lambda record: {"tags": _tags_as_json(record.text("text"), prefix)}, ["tags"])
+    elif text is None:
+        raise InputError("give a TEXT, as in: nspdsl tag 'a 53-yard field goal'")
+    elif as_json:
+        print_json(_tags_as_json(text, prefix))
+    elif tags := nspdsl.tag(text, prefix.value):
+        print_table([_HEADER, *map(_cells, tags)])
+    else:
+        print_message("The text holds no numbers, dates or times.")
+
+
+def _tags_as_json(text: str, prefix: Prefix) -> list[dict[str, Any]]:
+    # The value goes in as it is, to be written with all its digits.
+    return [{**found.to_json(), "value": found.value} for found in nspdsl.tag(text, prefix.value)]
+
+
+def _cells(found: "nspdsl.Tag") -> list[str]:
+    place = [found.symbol, " ".join(found.text.split()), str(found.start), str(found.end)]
+    return [*place, found.type, format_value(found.value), found.unit or "", found.qualifier or ""]
