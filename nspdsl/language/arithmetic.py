@@ -63,6 +63,14 @@ def rounds_to(value: Number, claimed: Number) -> bool:
     return -step <= 2 * excess < step and -claimed <= 10 * excess <= claimed
 
 
+def rounds_exactly_to(value: Number, claimed: Number) -> bool:
+    """Like `rounds_to`, but a whole claim's final zeros count: 22 doesn't round to 20."""
+    if claimed.denominator > 1 or claimed == 0:
+        return rounds_to(value, claimed)
+    excess = value - claimed if claimed > 0 else claimed - value
+    return -1 <= 2 * excess < 1 and 10 * abs(excess) <= abs(claimed)
+
+
 def _last_place(number: Number) -> Number:
     places = decimal_places(number)
     if places is None:

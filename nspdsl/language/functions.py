@@ -207,6 +207,18 @@ def _approximately(value: Number, claimed: Number) -> bool:
     return arithmetic.rounds_to(value, claimed)
 
 
+@_built_in("rounds")
+def _rounds(value: Number, claimed: Number) -> bool:
+    """Like approx, but never coarser than to whole units: 22 is about 20, and doesn't round to it."""
+    return arithmetic.rounds_exactly_to(value, claimed)
+
+
+@_built_in("not")
+def _not(condition: bool) -> bool:
+    """The opposite."""
+    return not condition
+
+
 @_built_in("kv")
 def _pair(label: str, value: Number | Date | Time | Duration) -> Pair:
     """A label with its value, for argmax and argmin."""
