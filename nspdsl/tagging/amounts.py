@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from fractions import Fraction
 from typing import Final
 
-from nspdsl.tagging.cardinals import CARDINALS, ORDINALS, read_cardinal
+from nspdsl.tagging.cardinals import CARDINALS, read_cardinal
 from nspdsl.tagging.fractions import add_fraction, read_fraction
 from nspdsl.tagging.idioms import is_figure_of_speech
 from nspdsl.tagging.mentions import Mention, Reading
@@ -23,6 +24,9 @@ _COUNTED_IN_MILLIONS: Final = word_set(
 )
 _RUNS_INTO_DIGITS: Final = word_set("of in the and to from about by for with was were")
 _OPENS_A_SIGN: Final = word_set("( [ { = : , ; ~ ≈ < > / \" “ '")
+_LEADS_TO_A_SIGN_WORD: Final = word_set(
+    "is are was were be to from at of between and about around below above reached hit equals ( ."
+)
 _NOT_BEFORE_A_SIGN_WORD: Final = word_set("or total sum number price cost amount x n tested test tests")
 _CALENDAR_UNITS: Final = word_set("day week month year")
 
@@ -44,7 +48,7 @@ def read_amount(tokens: Tokens, index: int, floor: int) -> Mention | None:
 
 
 def read_next_period(tokens: Tokens, index: int) -> Mention | None:
-    """ "The next year" and its like, as 1 of that unit."""
+    """A phrase such as "the next year", as 1 of that unit."""
     unit = tokens.words[index + 1]
     if tokens.words[index] in ("next", "following") and tokens.words[index - 1] == "the":
         return Mention(index, index + 2, 1, unit) if unit in _CALENDAR_UNITS else None
@@ -86,9 +90,7 @@ def _is_minus(tokens: Tokens, index: int, floor: int) -> bool:
     """Tells a minus from the dash of a score, a range or a name, and from a subtraction."""
     word, before = tokens.words[index], tokens.words[index - 1]
     if word in ("minus", "negative"):
-        return before not in _NOT_BEFORE_A_SIGN_WORD and (
-            floor == 0 or index > floor + 1 or before in ("to", "and", ",")
-        )
+        return before in _LEADS_TO_A_SIGN_WORD or (floor == 0 and before not in _NOT_BEFORE_A_SIGN_WORD)
     following = tokens.words[index + 1]
     if word != "-" or not tokens.is_glued(index + 1) or following in CARDINALS or following in ("a", "half"):
         return False
@@ -138,11 +140,11 @@ def _take_unit(tokens: Tokens, mention: Mention) -> None:
     if tokens.is_glued(stop) and word in ("s", "x") and not tokens.is_digits(stop + 1):  # "1990s", "3x"
         mention.stop += 1
         return
-    is_fraction = isinstance(mention.value, int) is False and tokens.words[stop - 1].isalpha()
+    is_fraction = isinstance(mention.value, Fraction) and tokens.words[stop - 1].isalpha()
     if is_fraction and tokens.words[tokens.skip(stop, "of")] in ("a", "an"):  # "half an hour"
         start = tokens.skip(stop, "of") + 1
     unit = unit_at(tokens, start)
-    if unit is None or _is_label(tokens, mention, start):
+    if unit is None or _is_a_year(tokens, mention, start):
         return
     is_attached = tokens.is_glued(stop) or word == "-" or is_currency_sign(word)
     if mention.unit is None or (mention.unit == "USD" and is_currency(unit.name)):  # "$5 CAD"
@@ -155,11 +157,13 @@ def _take_unit(tokens: Tokens, mention: Mention) -> None:
         mention.trailing = unit.edge - stop
 
 
-def _is_label(tokens: Tokens, mention: Mention, unit: int) -> bool:
-    """Whether the number names an edition and measures nothing: "the 2018 Cup", "in 1990 second"."""
-    digits = tokens.words[mention.first]
-    is_year = mention.stop == mention.first + 1 and len(digits) == 4 and digits[:2] in ("18", "19", "20")
-    return is_year and (tokens.written(unit).istitle() or tokens.words[unit] in ORDINALS)
+def _is_a_year(tokens: Tokens, mention: Mention, unit: int) -> bool:
+    """Whether the number dates the word after it and measures nothing: "the 2018 Cup", "in 2010 dollars"."""
+    digits, before = tokens.words[mention.first], tokens.words[mention.first - 1]
+    if mention.stop != mention.first + 1 or len(digits) != 4 or digits[:2] not in ("18", "19", "20"):
+        return False
+    word = tokens.written(unit)
+    return word.istitle() or word == "second" or (word == "dollars" and before in ("in", "constant"))
 
 
 def _is_part_of_a_name(tokens: Tokens, mention: Mention) -> bool:
@@ -179,5 +183,5 @@ def _is_part_of_a_name(tokens: Tokens, mention: Mention) -> bool:
         return False
     if following.isdecimal():
         return mention.unit is None
-    is_word = following == "x" or following in _RUNS_INTO_DIGITS or len(following) > 3
+    is_word = following in ("x", "ish") or following in _RUNS_INTO_DIGITS or len(following) > 3
     return following == "_" or (following.isalpha() and not is_word and mention.unit is None)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import Final
 
+from nspdsl.tagging.context import is_plural_noun
 from nspdsl.tagging.mentions import Reading
 from nspdsl.tagging.numerals import read_numeral
 from nspdsl.tagging.tokens import Tokens, word_set
@@ -50,11 +51,13 @@ DENOMINATORS: Final = {"half": 2, "quarter": 4} | {
 _SCALES_AFTER_A_NUMBER: Final = (
     SCALES | {f"{word}s": scale for word, scale in SCALES.items()} | ORDINAL_SCALES
 )
-_VAGUE: Final = word_set("several few many couple of multi odd")
+_VAGUE: Final = word_set("several few many more couple of multi odd")
 
 
 def read_cardinal(tokens: Tokens, index: int, *, joins_and: bool = True) -> Reading | None:
     """The longest number at the token. Without `joins_and`, "two hundred and ten" stops at the "and"."""
+    if year := _read_spoken_year(tokens, index):
+        return year
     head = _read_head(tokens, index)
     if head is None or head.is_ordinal:
         return head
@@ -98,6 +101,22 @@ def _ends_an_ordinal(tokens: Tokens, first: int, last: int) -> bool:
     if tokens.words[last] == "second" and tokens.words[first - 1] == "a":
         return False
     return tokens.words[last - 1] == "-" or tokens.words[last + 1] not in ("-", "downs", "half", "quarter")
+
+
+def _read_spoken_year(tokens: Tokens, index: int) -> Reading | None:
+    """A year in two halves, such as "nineteen eighty-four", but not "twenty ten-dollar bills"."""
+    century = CARDINALS.get(tokens.words[index], 0)
+    if not 17 <= century <= 20:
+        return None
+    if tokens.words[index + 1] in ("oh", "zero") and DIGIT_WORDS.get(tokens.words[index + 2]):
+        return Reading(century * 100 + DIGIT_WORDS[tokens.words[index + 2]], index + 3)
+    rest = read_below_hundred(tokens, index + 1)
+    if rest is None or rest.is_ordinal or rest.value < 10:
+        return None
+    following = tokens.words[rest.stop]
+    if following == "-" or following in SCALES or is_plural_noun(tokens, rest.stop):
+        return None
+    return Reading(century * 100 + rest.value, rest.stop)
 
 
 def _read_head(tokens: Tokens, index: int) -> Reading | None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final, NamedTuple
 
-from nspdsl.tagging.cardinals import ORDINAL_SUFFIXES, SCALES, read_below_hundred
+from nspdsl.tagging.cardinals import ORDINAL_SUFFIXES, SCALES, read_below_hundred, read_cardinal
 from nspdsl.tagging.context import is_content_word, is_plural_noun
 from nspdsl.tagging.mentions import Mention
 from nspdsl.tagging.months import is_possible, month_numbers
@@ -28,6 +28,7 @@ _ERAS: Final = (
 )
 _ERA_STARTS: Final = frozenset(spelling[0] for spelling, _ in _ERAS)
 _ALSO_ORDINARY_WORDS: Final = word_set("may march mar august")
+_FOLLOWS_A_YEAR: Final = word_set("in at and to by the when he she it they")
 _INTRODUCES_A_DATE: Final = word_set("on since until till from between")
 
 
@@ -48,7 +49,7 @@ def read_dates(tokens: Tokens, index: int) -> list[Mention]:
 
 def _read_day_first(tokens: Tokens, index: int) -> list[Mention]:
     day = _read_day(tokens, index)
-    if day is None or currency_before(tokens, index):
+    if day is None or currency_before(tokens, index) or _ends_a_name(tokens, index):
         return []
     days = [day]
     if last_day := _read_last_day(tokens, day):
@@ -72,6 +73,10 @@ def _read_day_first(tokens: Tokens, index: int) -> list[Mention]:
     return _build(index, days, month, year)
 
 
+def _ends_a_name(tokens: Tokens, index: int) -> bool:
+    return tokens.is_glued(index) and tokens.words[index - 1].isalpha()
+
+
 def _read_month_first(tokens: Tokens, index: int) -> list[Mention]:
     month = _read_month(tokens, index)
     if month is None:
@@ -92,7 +97,7 @@ def _read_month_first(tokens: Tokens, index: int) -> list[Mention]:
 
 
 def _read_month_and_year(tokens: Tokens, month: _Field) -> list[Mention]:
-    """ "May 1942", and the "March" of "March to May 1942"."""
+    """A date such as "May 1942", or the "March" of "March to May 1942"."""
     if year := _read_year(tokens, tokens.skip(month.stop, "of")):
         return [Mention(month.first, year.stop, Date(year.value, month.value))]
     last_month = _read_month(tokens, month.stop + 1) if tokens.words[month.stop] in RANGE_WORDS else None
@@ -188,40 +193,35 @@ def _read_year(tokens: Tokens, index: int, *, after_day_first: bool = False) -> 
         index += 1
     if year := _read_era_year(tokens, index):
         return year
-    digits, stop = tokens.words[index], index + 1
-    if not digits.isdecimal() or not 3 <= len(digits) <= 4 or int(digits) < 100 or digits[0] == "0":
+    number = read_cardinal(tokens, index)
+    if number is None or number.is_ordinal or not isinstance(number.value, int):
         return None
-    numeral = read_numeral(tokens, index)
-    if (
-        numeral is None
-        or numeral.stop != stop
-        or tokens.words[stop] in SCALES
-        or tokens.is_glued_letters(stop)
-    ):
+    value, stop = number.value, number.stop
+    is_recent = 1000 <= value <= 2100
+    if not tokens.is_digits(index):
+        is_count = not is_recent or is_content_word(tokens, stop) or tokens.words[stop] == "of"
+    elif stop != index + 1 or not 100 <= value <= 9999 or tokens.words[index][0] == "0":
         return None
-    is_recent = 1000 <= int(digits) <= 2100
-    if unit_at(tokens, tokens.skip_hyphen(stop)) and (
-        is_plural_noun(tokens, stop) or not is_recent or tokens.words[stop] == "%"
-    ):
-        return None
-    if is_recent:
+    elif tokens.is_glued_letters(stop) or _is_measure(tokens, stop, is_recent):
+        is_count = True
+    elif is_recent:
         is_count = has_comma and after_day_first and is_plural_noun(tokens, stop)
     elif has_comma:
-        is_count = tokens.words[stop].isalpha() and tokens.words[stop] not in (
-            "in",
-            "at",
-            "and",
-            "to",
-            "by",
-            "the",
-        )
+        is_count = tokens.words[stop].isalpha() and tokens.words[stop] not in _FOLLOWS_A_YEAR
     else:
         is_count = is_plural_noun(tokens, stop) or tokens.words[stop] == "of"
-    return None if is_count else _Field(int(digits), index, stop)
+    return None if is_count else _Field(value, index, stop)
+
+
+def _is_measure(tokens: Tokens, index: int, is_recent: bool) -> bool:
+    """Whether a unit shows the digits before it to be no year. "The May 1942 Cup" has a year all the same."""
+    if unit_at(tokens, tokens.skip_hyphen(index)) is None:
+        return False
+    return not is_recent or is_plural_noun(tokens, index) or tokens.words[index] in ("%", "km", "feet")
 
 
 def _read_era_year(tokens: Tokens, index: int) -> _Field | None:
-    """ "500 BC" or "AD 79", with BC years negative."""
+    """A year such as "500 BC" or "AD 79". BC years are negative."""
     era = _read_era(tokens, index)
     if era is None and not tokens.is_digits(index):
         return None

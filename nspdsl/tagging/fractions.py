@@ -13,6 +13,7 @@ from nspdsl.tagging.cardinals import (
     SCALES,
     apply_scales,
     read_below_hundred,
+    read_cardinal,
 )
 from nspdsl.tagging.context import VERBS, is_content_word
 from nspdsl.tagging.mentions import Reading
@@ -91,6 +92,7 @@ def _read_written(tokens: Tokens, index: int) -> Reading | None:
     if (
         denominator == 0
         or bottom[0] == "0"
+        or (top[0] == "0" and len(top) > 1)
         or numerator >= 1000
         or (numerator, denominator) in _NOT_FRACTIONS
     ):
@@ -107,8 +109,12 @@ def _read_written(tokens: Tokens, index: int) -> Reading | None:
 
 def _read_spelled(tokens: Tokens, index: int, *, is_mixed: bool = False) -> Reading | None:
     """A numerator and a denominator in words."""
-    has_article = tokens.words[index] == "a"
+    if not tokens.words[index].isalpha():
+        return None
+    has_article = tokens.words[index] == "a" and tokens.words[index + 1] not in SCALES
     top = Reading(1, index + 1) if has_article else read_below_hundred(tokens, index)
+    if top is None or tokens.words[top.stop] in SCALES:
+        top = read_cardinal(tokens, index)
     if top is None or top.is_ordinal:
         return None
     start = tokens.skip_hyphen(top.stop)
@@ -149,7 +155,7 @@ def _read_denominator(tokens: Tokens, index: int) -> Reading | None:
 
 
 def _read_bare(tokens: Tokens, index: int) -> Reading | None:
-    """ "Half" and "quarter" with no numerator."""
+    """A half or a quarter with no numerator."""
     word, before = tokens.words[index], tokens.words[index - 1]
     if word not in ("half", "quarter"):
         return None

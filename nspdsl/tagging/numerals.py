@@ -1,4 +1,4 @@
-"""Reads numbers written in digits: 1,250, 4.1, .5, 1 200 000, 1e3, 1.3×10^6."""
+"""Reads numbers written in digits: 1,250, 4.1, .5, 1 200 000, 1e3, 1.3×10^6, 2^10."""
 
 from __future__ import annotations
 
@@ -19,18 +19,18 @@ _NUMERAL: Final = re.compile(
                      | (?<!\d[.,]) \d{1,3},\d\d? (?=[ ]?(?:%|per[ ]?cent|[mb]illion)) )
     | (?: [1-9]\d{0,2} (?:,\d{3}(?!\d))++
         | (?<!\d,) [1-9]\d? (?:,\d\d){1,6} ,\d{3} (?!,?\d)  # Indian grouping
-        | (?P<spaced> (?<!\d[ ]\d\d\d[ ]) (?<!\d[-:/.,]) [1-9]\d{0,2} (?:[ ]\d{3}){1,4}
-                      (?![ ]\d{3}\b|[,/:]?\d|-?[^\W\d]) )
+        | (?P<spaced> (?<!\b\d[ ]) (?<!\b\d\d[ ]) (?<!\b\d\d\d[ ]) (?<!\d[-:/.,])  # not within a list
+                      [1-9]\d{0,2} (?:[ ]\d{3}){1,4} (?![ ]\d{3}\b|[,/:]?\d|-?[^\W\d]) )
         | \d++ )
       (?: \.\d++ (?!\.\d) )?
     | \.\d+
     """,
     re.VERBOSE,
 )
-_EXPONENT: Final = re.compile(
-    rf"[eE](?P<plain>[-+]?\d++)(?!\w)|[ ]?[x×*][ ]?10(?:\^(?P<caret>[-+]?\d+)|(?P<raised>⁻?[{SUPERSCRIPTS}]+))"
-)
-_POWER_OF_TEN: Final = re.compile(r"\^(?P<caret>[-+]?\d+)")
+_RAISED: Final = rf"⁻?[{SUPERSCRIPTS}]+"
+_TIMES_TEN: Final = re.compile(rf"[eE]([-+]?\d++)(?!\w)|[ ]?[x×*][ ]?10(?:\^([-+]?\d+)|({_RAISED}))")
+# A superscript on any other base is more likely a footnote.
+_POWER: Final = re.compile(rf"\^([-+]?\d++)(?!\.\d)|(?<=\b10)({_RAISED})")
 _LOWERED: Final = str.maketrans("⁻" + SUPERSCRIPTS, "-0123456789")
 _LABELS: Final = word_set("week day round page chapter section article number no table figure game level")
 _SMALLEST_TOO_LONG: Final = 10**MAX_DIGITS
@@ -49,10 +49,10 @@ def read_numeral(tokens: Tokens, index: int) -> Reading | None:
     else:
         value = _parse_decimal(match[0].replace(",", "").replace(" ", ""))
     end = match.end()
-    if exponent := _EXPONENT.match(tokens.text, end):
-        value, end = _times_power_of_ten(value, exponent), exponent.end()
-    elif value == 10 and (exponent := _POWER_OF_TEN.match(tokens.text, end)):
-        value, end = _times_power_of_ten(1, exponent), exponent.end()
+    if exponent := _TIMES_TEN.match(tokens.text, end):
+        value, end = checked_number(value * _power(10, exponent)), exponent.end()
+    elif value and (exponent := _POWER.match(tokens.text, end)):
+        value, end = checked_number(_power(value, exponent)), exponent.end()
     return Reading(value, tokens.index_from(index, end))
 
 
@@ -78,11 +78,13 @@ def _parse_decimal(digits: str) -> Number:
     return Fraction(int(whole + decimals), 10 ** len(decimals)) if decimals else int(whole)
 
 
-def _times_power_of_ten(value: Number, match: re.Match[str]) -> Number:
-    digits = next(filter(None, match.groups())).translate(_LOWERED)
-    if len(digits) > MAX_DIGITS or abs(int(digits)) > 2 * MAX_DIGITS:
+def _power(base: Number, exponent: re.Match[str]) -> Fraction:
+    """Refuses a result that is far too long before working it out."""
+    digits = next(filter(None, exponent.groups())).translate(_LOWERED)
+    bits = max(base.numerator, base.denominator).bit_length()
+    if len(digits) > MAX_DIGITS or bits * abs(int(digits)) > 8 * MAX_DIGITS:
         _refuse()
-    return checked_number(value * Fraction(10) ** int(digits))
+    return Fraction(base) ** int(digits)
 
 
 def _refuse() -> NoReturn:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
+from nspdsl.tagging.context import is_content_word, is_plural_noun
 from nspdsl.tagging.mentions import Mention
 from nspdsl.tagging.months import is_possible, month_numbers
 from nspdsl.tagging.tokens import Tokens
@@ -19,16 +20,41 @@ def read_numeric_dates(tokens: Tokens, index: int) -> list[Mention]:
     separator = tokens.words[index + 1]
     if separator not in _SEPARATORS or not tokens.is_digits(index) or len(tokens.words[index]) > 4:
         return []
-    if tokens.links_digits(index - 1, (separator,)) and separator != "-":
+    # A hyphen may join two whole dates, where other separators continue a code or an address.
+    if separator != "-" and tokens.links_digits(index - 1, (separator,)):
         return []
-    if not (tokens.links(index + 1, (separator,)) and tokens.links(index + 3, (separator,))):
-        return _read_year_range(tokens, index) if separator != "." else []
-    if not tokens.is_digits(index + 4) or len(tokens.words[index + 4]) > 4:
-        return _read_year_range(tokens, index) if separator != "." else []
-    if tokens.links_digits(index + 5, (separator,)) or tokens.links_digits(index - 1, (separator,)):
-        return []
-    date = _read_three_fields(*tokens.words[index : index + 5 : 2], separator)
-    return [Mention(index, index + 5, date)] if date else []
+    is_linked = tokens.links(index + 1, (separator,))
+    if is_linked and tokens.links(index + 3, (separator,)) and tokens.is_digits(index + 4):
+        if len(tokens.words[index + 4]) > 4 or tokens.links_digits(index + 5, (separator,)):
+            return []
+        first, middle, last = tokens.words[index : index + 5 : 2]
+        date = _read_three_fields(first, middle, last, separator)
+        return [Mention(index, index + 5, date)] if date else []
+    if is_linked and separator == "/" and (date := _read_two_fields(tokens, index)):
+        return [Mention(index, index + 3, date)]
+    return _read_year_range(tokens, index) if separator != "." else []
+
+
+def _read_two_fields(tokens: Tokens, index: int) -> Date | None:
+    """A month and year (12/2015), or a day and month that can't be a fraction or swapped (on 4/22)."""
+    first, last = tokens.words[index], tokens.words[index + 2]
+    if len(first) > 2 or not last.isdecimal() or tokens.words[index + 3] == "of":
+        return None
+    if len(last) == 4:
+        is_fraction = first == "1" and last.endswith("00")
+        return (
+            Date(int(last), int(first))
+            if 1 <= int(first) <= 12 and 1900 <= int(last) <= 2100 and not is_fraction
+            else None
+        )
+    if len(last) > 2 or tokens.words[index - 1] != "on" or is_content_word(tokens, index + 3):
+        return None
+    possible = _possible_orders(None, int(first), int(last))
+    return possible[0] if len(possible) == 1 else None
+
+
+def _possible_orders(year: int | None, first: int, second: int) -> list[Date]:
+    return list(filter(is_possible, {Date(year, first, second), Date(year, second, first)}))
 
 
 def _read_three_fields(first: str, middle: str, last: str, separator: str) -> Date | None:
@@ -41,8 +67,7 @@ def _read_three_fields(first: str, middle: str, last: str, separator: str) -> Da
     if month is None or len(first) > 2 or not (len(last) == 4 or (len(last) == 2 and separator == "/")):
         return None
     year = int(last) if len(last) == 4 else None
-    orders = {Date(year, month, int(first)), Date(year, int(first), month)}
-    possible = list(filter(is_possible, orders))
+    possible = _possible_orders(year, int(first), month)
     if len(possible) == 2:
         return Date(year) if year else None
     return possible[0] if possible else None
@@ -59,7 +84,7 @@ def _read_year_range(tokens: Tokens, index: int) -> list[Mention]:
     following = tokens.words[index + 3]
     if following in month_numbers() or tokens.is_glued_letters(index + 3) or following == "%":
         return []
-    if is_spaced and (len(last) == 1 or unit_at(tokens, index + 3)):
+    if is_spaced and (len(last) == 1 or unit_at(tokens, index + 3) or is_plural_noun(tokens, index + 3)):
         return []
     start, period = int(first), 10 ** len(last)
     end = start - start % period + int(last)

@@ -25,7 +25,8 @@ _BEFORE: Final = _phrases(
         "ca ., close to, estimated, estimated at, more or less, in the region of, ~, ≈",
         "over": "over, above, more than, greater than, higher than, larger than, longer than, older than, "
         "in excess of, exceeding, upwards of, upward of, >",
-        "under": "under, below, less than, fewer than, lower than, smaller than, shorter than, younger than, <",
+        "under": "under, below, less than, fewer than, lower than, smaller than, shorter than, "
+        "younger than, <",
         "at least": "at least, minimum of, no less than, not less than, no fewer than, not fewer than, "
         "no lower than, no shorter than, ≥, > =",
         "up to": "up to, upto, at most, maximum of, no more than, not more than, no greater than, "
@@ -89,7 +90,7 @@ def _qualifier_after(tokens: Tokens, mention: Mention) -> str | None:
     index = mention.after
     if tokens.reads(index, "of", "age"):
         index += 2
-    elif tokens.words[index] == "old" or tokens.words[index] in ("people", "times"):
+    elif tokens.words[index] in ("old", "people", "times"):
         index += 1
     if tokens.words[index] not in _FIRST_WORDS:
         return None

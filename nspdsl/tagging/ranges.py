@@ -26,34 +26,33 @@ def complete_ranges(tokens: Tokens, mentions: list[Mention]) -> None:
             _share_year(tokens, low, high, high.value, is_span)
         elif isinstance(high.value, Time) and is_span:
             _share_half_of_day(tokens, low, high, high.value)
-        elif isinstance(low.value, int | Fraction) and isinstance(high.value, int | Fraction):
-            if is_span:
-                _share_scale(low, low.value, high, high.value)
-            _share_unit(tokens, low, high, is_span)
+        elif isinstance(low.value, Date) and isinstance(high.value, int) and link == "-":
+            _share_leading_era(tokens, low, low.value, high, high.value)
+        elif is_span and isinstance(low.value, int | Fraction) and isinstance(high.value, int | Fraction):
+            _share_scale(low, low.value, high, high.value)
+            _share_unit(tokens, low, high)
 
 
 def _share_scale(low: Mention, low_value: Number, high: Mention, high_value: Number) -> None:
     if high.scale <= low.scale or (low.unit and high.unit and low.unit != high.unit):
         return
-    if low.scale > 100 or high.scale % low.scale:
+    if low.scale > 100 or high.scale % low.scale or not high_value or not -1000 < low_value < 1000:
         return
-    factor = high.scale // low.scale
-    if low.scale > 1:  # "two hundred to three hundred thousand"
-        is_comparable = low_value < high_value / factor
-    else:  # "from 500 to 2 million" means what it says
-        is_comparable = abs(high_value) / 100 <= abs(low_value) * factor < abs(high_value) * 5
-    if is_comparable and abs(low_value) < 1000:
-        low.value = low_value * factor
+    scaled = low_value * (high.scale // low.scale)
+    ratio = abs(Fraction(scaled, high_value))
+    # "From 500 to 2 million" means what it says, and so does "from five hundred to two thousand".
+    if Fraction(1, 100) <= ratio < (5 if low.scale == 1 else 1):
+        low.value = scaled
 
 
-def _share_unit(tokens: Tokens, low: Mention, high: Mention, is_span: bool) -> None:
-    if low.unit is None and not is_currency(high.unit) or low.unit is None and high.trailing:
+def _share_unit(tokens: Tokens, low: Mention, high: Mention) -> None:
+    if low.unit is None:
         if not _is_year(tokens, low) or _is_year(tokens, high):  # "rose in 2010 to 15%"
             low.unit = high.unit
-    elif high.unit is None and is_currency(low.unit) and is_span and tokens.words[low.stop] == "-":
-        high.unit = low.unit
-    elif high.unit is None and is_currency(low.unit) and is_span and high.scale > 1 and low.scale == 1:
-        high.unit = low.unit
+    elif high.unit is None and is_currency(low.unit):
+        # "$4-5" and "$4 to 5 million", but not "gave $4 to 5 people".
+        is_range = tokens.words[low.stop] == "-" or high.scale > low.scale
+        high.unit = low.unit if is_range else None
 
 
 def _is_year(tokens: Tokens, mention: Mention) -> bool:
@@ -77,15 +76,22 @@ def _share_year(tokens: Tokens, low: Mention, high: Mention, end: Date, is_span:
             low.value = Date(start)
 
 
+def _share_leading_era(tokens: Tokens, low: Mention, start: Date, high: Mention, end: int) -> None:
+    """The 81 of "AD 79-81"."""
+    if (
+        start.month is None
+        and not tokens.is_digits(low.first)
+        and high.unit is None
+        and end > (start.year or 0)
+    ):
+        high.value = Date(end)
+
+
 def _share_half_of_day(tokens: Tokens, low: Mention, high: Mention, end: Time) -> None:
     if not _has_meridiem(tokens, high) or _has_meridiem(tokens, low) or low.unit is not None:
         return
     start = Time(low.value) if isinstance(low.value, int) else low.value
     if not isinstance(start, Time) or not 1 <= start.hour <= 12 or not tokens.is_digits(low.stop - 1):
-        return
-    if tokens.words[low.first - 1].capitalize() == tokens.written(low.first - 1) and tokens.words[
-        low.first - 1
-    ] in ("week", "day"):
         return
     # The start is the last moment before the end at which a 12-hour clock shows it.
     hours_before = (end.hour - start.hour) % 12

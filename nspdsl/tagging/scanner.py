@@ -33,10 +33,17 @@ def scan(tokens: Tokens) -> list[Mention]:
 
 
 def _read_at(tokens: Tokens, index: int, floor: int) -> list[Mention]:
+    if index - 1 > floor and _continues_a_name(tokens, index):
+        return []
     if dates := read_numeric_dates(tokens, index) or read_dates(tokens, index):
         return dates
     mention = read_time(tokens, index) or read_amount(tokens, index, floor) or read_next_period(tokens, index)
     return [mention] if mention else []
+
+
+def _continues_a_name(tokens: Tokens, index: int) -> bool:
+    """Whether the digits carry on from digits that weren't tagged, like the 2 of "v1.2"."""
+    return tokens.links_digits(index - 1, (".", ",") if len(tokens.words[index]) == 3 else (".",))
 
 
 @cache

@@ -5,16 +5,16 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 from typing import Final
 
 from nspdsl.errors import InputError
+from nspdsl.printing import to_json
 from nspdsl.tagging.numerals import checked_number
 from nspdsl.tagging.reading import read_value
 from nspdsl.tagging.tags import Tag
-from nspdsl.values import Value, type_of
+from nspdsl.values import Date, Type, Value, type_of
 
 _SYMBOL: Final = re.compile(r"[A-Z](?:0|[1-9][0-9]{0,8})")
 _KEYS: Final = ("symbol", "start", "end", "value")
@@ -58,13 +58,19 @@ def _read_tag(row: object, position: int, sources: Mapping[str, str]) -> Tag:
             f"tag {symbol} runs from {start!r} to {end!r}; "
             f"expected whole numbers with 0 <= start < end <= {len(source)}, the length of its text"
         )
-    value = _read_value(row["value"], symbol)
+    value = _read_value(row["value"], symbol, source[start:end])
+    if row.get("type") == Type.DATE and isinstance(value, int) and value:  # a lone year prints as a number
+        value = Date(value)
     unit, qualifier = (_optional_text(row, key, symbol) for key in ("unit", "qualifier"))
     return Tag(symbol, source[start:end], start, end, type_of(value), value, unit, qualifier)
 
 
-def _read_value(given: object, symbol: str) -> Value:
+def _read_value(given: object, symbol: str, span: str) -> Value:
     if isinstance(given, float) and math.isfinite(given):
+        # JSON can't hold two-thirds, but the span that it was read from still does.
+        spelled = read_value(span)
+        if isinstance(spelled, Fraction) and to_json(spelled) == given:
+            return spelled
         return checked_number(Fraction(repr(given)))
     if isinstance(given, int | Fraction) and not isinstance(given, bool):
         return checked_number(given)

@@ -27,6 +27,7 @@ _CLOCK_PHRASES: Final = (
 _GAME_PERIODS: Final = word_set("quarter period half overtime regulation game halftime")
 _PARTS_OF_DAY: Final = {"morning": "am", "afternoon": "pm", "evening": "pm", "night": "night"}
 _INTRODUCES_A_TIME: Final = word_set("at until till before after around about since by from s is was")
+_INTRODUCES_A_LENGTH: Final = word_set("final lasted lasting consumed consuming took")
 _MINUTE_WORDS: Final = word_set("minute minutes min mins")
 
 
@@ -49,7 +50,7 @@ def read_time(tokens: Tokens, index: int) -> Mention | None:
 
 
 def read_meridiem(tokens: Tokens, index: int) -> tuple[str, int] | None:
-    """ "am" or "pm", in any spelling, and the token after it."""
+    """The "am" or "pm" at the token, in any spelling, and the token after it."""
     word = tokens.words[index]
     if word in ("am", "pm"):
         return word, index + 1
@@ -76,8 +77,10 @@ def _read_plain_time(tokens: Tokens, index: int, *, is_expected: bool = False) -
     if clock.hour == 12 and clock.minute == 0 and (named := _read_named_hour(tokens, stop)):
         return Mention(index, named.stop, named.value)
     half = read_meridiem(tokens, stop)
-    if half is None and (is_evident or tokens.words[index - 1] in _INTRODUCES_A_TIME):
+    if half is None and (is_evident or clock.minute or tokens.words[index - 1] in _INTRODUCES_A_TIME):
         half = _read_part_of_day(tokens, stop)
+    if half is None and (earlier := _part_of_day_before(tokens, index, stop, is_evident)):
+        half = earlier, stop
     if half is None and not is_evident:
         return None
     hour = _to_24_hours(clock.hour, half[0]) if half else clock.hour
@@ -109,7 +112,7 @@ def _read_figures(tokens: Tokens, index: int) -> _Clock | None:
         return _Clock(int(digits), 0, None, index + 1)
     second = _read_sixtieths(tokens, index + 3, (":",))
     stop = index + (3 if second is None else 5)
-    if tokens.links_digits(stop, (":",)) or (second is None and tokens.links_digits(stop, (".", ","))):
+    if tokens.links_digits(stop, (":",)) or (second is None and tokens.links_digits(stop, (".",))):
         return None
     return _Clock(int(digits), minute_field, second, stop, tokens.words[index + 1] != ".")
 
@@ -122,7 +125,7 @@ def _read_sixtieths(tokens: Tokens, index: int, separators: tuple[str, ...]) -> 
 
 
 def _read_spelled(tokens: Tokens, index: int) -> _Clock | None:
-    """ "Seven" or "seven thirty"."""
+    """An hour in words, with any minutes: "seven thirty"."""
     hour = read_below_hundred(tokens, index)
     if hour is None or hour.is_ordinal or hour.value > 23:
         return None
@@ -133,7 +136,7 @@ def _read_spelled(tokens: Tokens, index: int) -> _Clock | None:
 
 
 def _read_part_of_day(tokens: Tokens, index: int) -> tuple[str, int] | None:
-    """ "In the morning" or "at night", unless it describes something else, as in "in the morning raid"."""
+    """The half of the day that "in the morning" or "at night" names. "In the morning raid" names none."""
     if tokens.reads(index, "in", "the"):
         index += 2
     elif tokens.words[index] in ("at", "that", "this"):
@@ -142,6 +145,14 @@ def _read_part_of_day(tokens: Tokens, index: int) -> tuple[str, int] | None:
         return None
     half = _PARTS_OF_DAY.get(tokens.words[index])
     return (half, index + 1) if half and not is_content_word(tokens, index + 1) else None
+
+
+def _part_of_day_before(tokens: Tokens, first: int, stop: int, is_evident: bool) -> str | None:
+    """The half of the day in "that evening at 7:30"."""
+    if tokens.words[first - 1] != "at":
+        return _PARTS_OF_DAY.get(tokens.words[first - 1]) if is_evident else None
+    is_hour = is_evident or (tokens.words[stop] in ("", ".", ",") and not tokens.is_digits(stop + 1))
+    return _PARTS_OF_DAY.get(tokens.words[first - 2]) if is_hour else None
 
 
 def _to_24_hours(hour: int, half: str) -> int | None:
@@ -153,41 +164,47 @@ def _to_24_hours(hour: int, half: str) -> int | None:
 
 
 def _read_relative_time(tokens: Tokens, index: int) -> Mention | None:
-    """ "Half past eight", "a quarter to 9", "ten minutes past two"."""
+    """A time such as "half past eight", "a quarter to 9" or "ten minutes past two"."""
     start = tokens.skip(index, "a")
     word = tokens.words[start]
     if word in ("half", "quarter"):
-        minutes, link, is_worded = (30 if word == "half" else 15), tokens.skip_hyphen(start + 1), True
+        minutes, link = (30 if word == "half" else 15), tokens.skip_hyphen(start + 1)
+        may_count_down = word == "quarter"
     elif count := _read_figures(tokens, index) or _read_spelled(tokens, index):
-        minutes, link = count.hour, count.stop + (tokens.words[count.stop] in _MINUTE_WORDS)
-        is_worded = link > count.stop
+        minutes, link = count.hour, tokens.skip(count.stop, *_MINUTE_WORDS)
+        # "Ten to six" is more often a range or a score.
+        may_count_down = link > count.stop
     else:
         return None
-    direction = tokens.words[link]
-    # "Ten to six" is more often a range or a score, and so is "from 5 minutes to 10 minutes".
-    if not 0 < minutes < 60 or not (
-        direction == "past" or (direction == "to" and is_worded and word != "half")
-    ):
+    is_before = tokens.words[link] == "to" and may_count_down
+    if not (is_before or tokens.words[link] == "past") or not 0 < minutes < 60:
         return None
-    hour = _read_plain_time(tokens, tokens.skip_hyphen(link + 1), is_expected=True)
-    if (
-        hour is None
-        or not isinstance(hour.value, Time)
-        or hour.value.minute
-        or tokens.words[index - 1] == "from"
-    ):
+    first = tokens.skip_hyphen(link + 1)
+    hour = _read_plain_time(tokens, first, is_expected=True)
+    if hour is None or not isinstance(hour.value, Time) or hour.value.minute:
         return None
-    if hour.stop == link + 2 and (
-        is_content_word(tokens, hour.stop)
-        or hour.value.hour > 12
-        or tokens.words[hour.stop] in ("%", "-")
-        or tokens.links_digits(hour.stop, (".", ","))
-    ):
-        return None
-    total = hour.value.hour * 60 + (minutes if direction == "past" else -minutes)
-    if hour.value.hour == 1 and direction == "to" and hour.stop == link + 2:
-        total += 12 * 60
+    hours = hour.value.hour
+    if hour.stop == first + 1 and tokens.words[first] not in NAMED_HOURS:
+        if not _is_bare_hour(tokens, index, first, hours, is_before):
+            return None
+        hours = 13 if is_before and hours == 1 else hours  # "a quarter to one" is 12:45
+    total = hours * 60 + (-minutes if is_before else minutes)
     return Mention(index, hour.stop, Time(*divmod(total % (24 * 60), 60)))
+
+
+def _is_bare_hour(tokens: Tokens, start: int, index: int, hours: int, is_before: bool) -> bool:
+    """False for "from 5 minutes to 10", "rose by a quarter to 4.5" and "put two past 10 men"."""
+    if (
+        not 1 <= hours <= 12
+        or is_content_word(tokens, index + 1)
+        or (tokens.is_glued(index + 2) and tokens.is_digits(index + 2))
+    ):
+        return False
+    if tokens.words[index + 1] in ("%", "-"):
+        return False
+    return not is_before or (
+        tokens.words[start - 1] in ("", "at", "s", "is", "was", "until", "till", "about")
+    )
 
 
 def _read_seconds_left(tokens: Tokens, index: int) -> Mention | None:
@@ -200,11 +217,12 @@ def _read_seconds_left(tokens: Tokens, index: int) -> Mention | None:
 
 
 def _is_game_clock(tokens: Tokens, first: int, stop: int) -> bool:
+    if read_meridiem(tokens, stop):
+        return False
+    if tokens.words[first - 1] in _INTRODUCES_A_LENGTH or tokens.reads(first - 2, "took", "up"):
+        return True
     stop = tokens.skip(stop, "still", "seconds", *_MINUTE_WORDS)
     if any(tokens.reads(stop, *phrase) for phrase in _CLOCK_PHRASES):
         return True
-    if tokens.words[first - 1] in ("final", "remaining"):
-        return True
-    return tokens.words[stop] in ("in", "of", "before") and not _GAME_PERIODS.isdisjoint(
-        tokens.words[stop + 1 : stop + 5]
-    )
+    names_a_period = not _GAME_PERIODS.isdisjoint(tokens.words[stop + 1 : stop + 5])
+    return tokens.words[stop] in ("in", "of") and names_a_period

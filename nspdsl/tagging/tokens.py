@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import html
 import re
 from collections.abc import Container
 from typing import Final
@@ -18,7 +19,9 @@ _FOLDS: Final = str.maketrans(
 _LETTER: Final = rf"[^\W\d_{VULGAR_FRACTIONS}{SUPERSCRIPTS}]"
 _TOKEN: Final = re.compile(
     rf"""
-      (?:https?://|www\.)\S+ | (?<=\S)\[\d{{1,3}}\]  # addresses and footnote marks hold no amounts
+      (?:https?://|www\.)\S+ | (?<=\S)\[\d{{1,3}}\] | @[A-Z]\d+  # addresses, footnotes and markers are opaque
+    | &(?:\#\d{{1,6}}|[a-z]{{2,6}});
+    | [mb]illion(?=[A-Z])  # scraped text runs its lines together
     | {_LETTER}+ (?:[\u00ad\u0300-\u036f]+{_LETTER}*)*
     | \d+ | (?<![^\s(\[$£€=~+<>-])\.\d+
     | \n[ ]*+\n | [\t\f\u2029]  # no phrase runs across a paragraph or a table column
@@ -34,6 +37,12 @@ def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
+def _unescape(entity: str) -> str:
+    """The blank or sign that an HTML entity stands for. Web text is full of "&#160;" and "&ndash;"."""
+    sign = html.unescape(entity).translate(_FOLDS)
+    return sign if len(sign) == 1 and not sign.isalnum() else entity
+
+
 class Tokens:
     """A text's tokens, in lower case. Looking a little past either end gives empty words, never an error."""
 
@@ -44,7 +53,10 @@ class Tokens:
         self.starts: list[int] = []
         self.ends: list[int] = []
         for match in _TOKEN.finditer(self.text):
-            self.words.append(match[0].lower())
+            word = _unescape(match[0]) if match[0][0] == "&" else match[0].lower()
+            if word == " ":
+                continue
+            self.words.append(word)
             self.starts.append(match.start())
             self.ends.append(match.end())
         self.count = len(self.words)
@@ -75,7 +87,7 @@ class Tokens:
         return self.links(index, signs) and self.is_digits(index - 1) and self.is_digits(index + 1)
 
     def is_hyphen(self, index: int) -> bool:
-        """Whether the token joins two words. A spaced "-" does, as in tokenised corpora; a spaced "–" doesn't."""
+        """Whether the token joins words. Tokenised corpora space their hyphens; a spaced "–" is a pause."""
         return self.words[index] == "-" and (self.written(index) in "-‐‑" or self.links(index, ("-",)))
 
     def skip_hyphen(self, index: int) -> int:

@@ -47,7 +47,7 @@ _MEASURE_NAMES: Final = """
     degree Fahrenheit: degrees fahrenheit, degrees f, ° f, ℉;
     watt; kilowatt: kw; megawatt: mw; gigawatt: gw; kilowatt-hour: kilowatt - hour, kilowatt hour, kwh; volt;
     calorie; byte; kilobyte: kb; megabyte: mb; gigabyte: gb; terabyte: tb;
-    point: pointer, pt, pts; basis point: bps; cent: ¢; penny: pence; peso; franc
+    point: pointer, pt, pts; basis point: bps; cent: ¢; penny: pence, p; peso; franc
 """
 _PERCENT_NAMES: Final = """
     percent: %, per cent, per - cent, pct, percentage, percentage point, percentage - point, percent point
@@ -113,8 +113,8 @@ def _is_meant(tokens: Tokens, index: int, stop: int) -> bool:
     if last == "second":  # "two second-half goals"
         following = tokens.words[tokens.skip_hyphen(stop)]
         return following not in ("half", "quarter", "place", "round", "period", "class", "hand", "grade")
-    if stop - index == 1 and len(last) == 1 and last.isalpha():  # "5G" is a name
-        return tokens.written(index).islower()
+    if stop - index == 1 and len(last) == 1 and last.isalpha():  # "5G" is a name, and "5 p. 12" a page
+        return tokens.written(index).islower() and (last != "p" or tokens.is_glued(index))
     return True
 
 
