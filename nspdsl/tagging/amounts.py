@@ -23,6 +23,7 @@ _COUNTED_IN_MILLIONS: Final = word_set(
     "homes households children adults refugees shares copies units cars vehicles doses cases tourists fans"
 )
 _RUNS_INTO_DIGITS: Final = word_set("of in the and to from about by for with was were")
+_OTHER_SUFFIXES: Final = word_set("x ish c f l t v w cc hp hz khz mhz ghz kv pp rpm")
 _OPENS_A_SIGN: Final = word_set("( [ { = : , ; ~ ≈ < > / \" “ '")
 _LEADS_TO_A_SIGN_WORD: Final = word_set(
     "is are was were be to from at of between and about around below above reached hit equals ( ."
@@ -183,5 +184,5 @@ def _is_part_of_a_name(tokens: Tokens, mention: Mention) -> bool:
         return False
     if following.isdecimal():
         return mention.unit is None
-    is_word = following in ("x", "ish") or following in _RUNS_INTO_DIGITS or len(following) > 3
+    is_word = following in _OTHER_SUFFIXES or following in _RUNS_INTO_DIGITS or len(following) > 3
     return following == "_" or (following.isalpha() and not is_word and mention.unit is None)

@@ -183,7 +183,7 @@ def _read_bare(tokens: Tokens, index: int) -> Reading | None:
 def _starts_a_compound(tokens: Tokens, index: int) -> bool:
     """Whether the "half" before the token is part of a word such as "half-time" or "half-hearted"."""
     if tokens.links(index, ("-",)):
-        return tokens.words[index + 1] != "a" and not _is_measured(tokens, index + 1)
+        return tokens.words[index + 1] not in ("a", "an") and not _is_measured(tokens, index + 1)
     return tokens.words[index] in _HALF_COMPOUNDS
 
 

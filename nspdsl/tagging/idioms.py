@@ -9,10 +9,10 @@ from nspdsl.tagging.context import VERBS, is_content_word
 from nspdsl.tagging.mentions import Mention
 from nspdsl.tagging.tokens import Tokens, word_set
 
-_POINTS_AT_ONE: Final = word_set("the no this any every each some another other same loved")
-_ORDERS_ONE: Final = frozenset(ORDINALS) | word_set(
-    "that which last next previous current right wrong new old"
+_POINTS_AT_ONE: Final = frozenset(ORDINALS) | word_set(
+    "the this any every each some another other same loved"
 )
+_MAY_POINT_AT_ONE: Final = word_set("last next previous current right wrong new old")
 _FOLLOWS_GENERIC_ONE: Final = word_set("another can cannot could may might must should would who")
 _ONE_COMPOUNDS: Final = word_set("sided off way time liner upmanship")
 
@@ -56,4 +56,4 @@ def _is_pronoun(tokens: Tokens, index: int, *, has_unit: bool) -> bool:
     if before == "that":  # "said that one of them" counts
         return following in VERBS or not following.isalpha()
     is_described = tokens.words[index - 2] in ("a", "an", "the") and is_content_word(tokens, index - 1)
-    return before in _ORDERS_ONE or (is_described and before != "number" and following != "of")
+    return before in _MAY_POINT_AT_ONE or (is_described and before != "number" and following != "of")

@@ -11,7 +11,7 @@ from nspdsl.tagging.mentions import Mention
 from nspdsl.tagging.months import is_possible
 from nspdsl.tagging.times import read_meridiem
 from nspdsl.tagging.tokens import Tokens
-from nspdsl.tagging.units import is_currency
+from nspdsl.tagging.units import PERCENT, is_currency
 from nspdsl.values import Date, Number, Time
 
 
@@ -29,14 +29,24 @@ def complete_ranges(tokens: Tokens, mentions: list[Mention]) -> None:
         elif isinstance(low.value, Date) and isinstance(high.value, int) and link == "-":
             _share_leading_era(tokens, low, low.value, high, high.value)
         elif is_span and isinstance(low.value, int | Fraction) and isinstance(high.value, int | Fraction):
+            if _is_a_change(tokens, low, high):
+                continue
             _share_scale(low, low.value, high, high.value)
             _share_unit(tokens, low, high)
 
 
+def _is_a_change(tokens: Tokens, low: Mention, high: Mention) -> bool:
+    """True for a step and its result, which are no range: "rose 3% to 4 million", "by a third to 15%"."""
+    if low.unit is not None:
+        return low.unit != high.unit and (high.unit is not None or not is_currency(low.unit))
+    is_share = isinstance(low.value, Fraction) and low.value < 1 and tokens.words[low.stop - 1].isalpha()
+    return is_share or (low.scale > high.scale and high.unit == PERCENT)
+
+
 def _share_scale(low: Mention, low_value: Number, high: Mention, high_value: Number) -> None:
-    if high.scale <= low.scale or (low.unit and high.unit and low.unit != high.unit):
+    if high.scale <= low.scale or low.scale > 100 or high.scale % low.scale:
         return
-    if low.scale > 100 or high.scale % low.scale or not high_value or not -1000 < low_value < 1000:
+    if not high_value or not -1000 < low_value < 1000:
         return
     scaled = low_value * (high.scale // low.scale)
     ratio = abs(Fraction(scaled, high_value))

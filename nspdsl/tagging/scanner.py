@@ -33,12 +33,24 @@ def scan(tokens: Tokens) -> list[Mention]:
 
 
 def _read_at(tokens: Tokens, index: int, floor: int) -> list[Mention]:
+    if _is_inside_a_list(tokens, index, floor):
+        return [Mention(index, index + 1, int(tokens.words[index]))]
     if index - 1 > floor and _continues_a_name(tokens, index):
         return []
     if dates := read_numeric_dates(tokens, index) or read_dates(tokens, index):
         return dates
     mention = read_time(tokens, index) or read_amount(tokens, index, floor) or read_next_period(tokens, index)
     return [mention] if mention else []
+
+
+def _is_inside_a_list(tokens: Tokens, index: int, floor: int) -> bool:
+    """Whether a short integer has only numbers around it. These skip the readers, to keep tables quick."""
+    words = tokens.words
+    if index != tokens.skip(floor, ",") or not words[index].isdecimal() or len(words[index]) > 9:
+        return False
+    following = tokens.skip(index + 1, ",")
+    continues_it = len(words[following]) == 3 or words[following + 1] == "/"  # "10 000", "2 1/2"
+    return words[following].isdecimal() and not continues_it and not tokens.is_glued(following)
 
 
 def _continues_a_name(tokens: Tokens, index: int) -> bool:

@@ -50,7 +50,7 @@ _MEASURE_NAMES: Final = """
     point: pointer, pt, pts; basis point: bps; cent: ¢; penny: pence, p; peso; franc
 """
 _PERCENT_NAMES: Final = """
-    percent: %, per cent, per - cent, pct, percentage, percentage point, percentage - point, percent point
+    percent: %, per cent, per - cent, pct, pc, percentage, percentage point, percentage - point
 """
 
 
@@ -93,10 +93,11 @@ def is_currency_sign(word: str) -> bool:
 
 def unit_at(tokens: Tokens, index: int) -> Unit | None:
     """The unit whose name starts at the token."""
-    word = tokens.words[index]
-    if word not in _FIRST_WORDS:
-        written = tokens.written(index)
-        return Unit(written, index + 1) if written in _ISO_CODES else None
+    if (code := tokens.written(index)) in _ISO_CODES:
+        # In "2019 USD 5 million" the code belongs to the next number.
+        return None if tokens.is_digits(index + 1) else Unit(code, index + 1)
+    if tokens.words[index] not in _FIRST_WORDS:
+        return None
     for stop in range(index + _LONGEST, index, -1):
         name = _UNITS.get(tuple(tokens.words[index:stop]))
         if name is not None and _is_meant(tokens, index, stop):

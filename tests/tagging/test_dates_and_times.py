@@ -24,6 +24,7 @@ from nspdsl.values import Date, Duration, Time, Value
         ("March 15, 44 B.C.", Date(-44, 3, 15)),
         ("March 44 BC", Date(-44, 3)),
         ("10,000 BCE", Date(-10000)),
+        ("10 000 BC", Date(-10000)),
         ("29 February", Date(None, 2, 29)),
         ("1942-03-07", Date(1942, 3, 7)),
         ("1942-03", Date(1942, 3)),

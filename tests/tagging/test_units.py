@@ -60,6 +60,7 @@ def test_span_and_unit(text: str, span: str, unit: str | None) -> None:
         ("gave $4 to 5 people", ["USD", None]),
         ("under 18 and 13% over", [None, "percent"]),
         ("rose in 2010 to 15%", [None, "percent"]),
+        ("in 2019 USD 5 million", [None, "USD"]),
         ("in 2019 $5", [None, "USD"]),
     ],
 )
