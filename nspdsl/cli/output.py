@@ -60,8 +60,9 @@ def print_rows_in_batches(
     keys: Sequence[str] = (),
 ) -> None:
     """Like `print_rows`, for a model: `read` may refuse a row, and `answer_all` gets the rest of a batch."""
-    remaining = iter(records)
+    remaining, is_empty = iter(records), True
     while batch := list(islice(remaining, batch_size)):
+        is_empty = False
         readings = [_try_reading(record, read) for record in batch]
         inputs = [reading for reading in readings if not isinstance(reading, InputError)]
         answers = iter(answer_all(inputs) if inputs else ())
@@ -71,6 +72,8 @@ def print_rows_in_batches(
                 print_json({**identity, **dict.fromkeys(keys), "error": str(reading), "line": record.line})
             else:
                 print_json({**identity, **next(answers)})
+    if is_empty:
+        print_message("The file holds no rows.")
 
 
 def _try_reading(record: Record, read: Callable[[Record], _Input]) -> _Input | InputError:

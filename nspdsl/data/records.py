@@ -31,6 +31,9 @@ _LINES_SEARCHED_FOR_HEADER: Final = 30
 _LONGEST_FIELD: Final = 2**31 - 1
 _UNDECODED_BYTE: Final = re.compile("[\udc80-\udcff]")
 _START_OF_DOCUMENT: Final = re.compile(r"\s*(\[\s*(\{|\]?\s*$)|\{\s*$)")
+_FENCE: Final = re.compile(r"```\w*\s*")
+# A "#" next to a delimiter is the name of a column of row numbers.
+_BLANK_OR_COMMENT: Final = re.compile(r"\s*($|//|#[^\t,;|]*$)")
 _BETWEEN_ITEMS: Final = re.compile(r"[\s,]*")
 
 
@@ -102,21 +105,36 @@ def _opened(name: str) -> Iterator[TextIO]:
 
 def _checked_lines(stream: TextIO) -> Iterator[_Line]:
     for number, text in enumerate(stream, 1):
-        if "\0" in text or _UNDECODED_BYTE.search(text):
+        if (number == 1 and "\0" in text) or _UNDECODED_BYTE.search(text):
             raise InputError(f"line {number}: this is not UTF-8 text; save the file as CSV or JSON in UTF-8")
         yield number, text
 
 
 def _records(lines: Iterator[_Line], name: str, required: Sequence[str]) -> Iterator[Record]:
-    first = next((line for line in lines if line[1].strip()), None)
+    lines = _without_fence(lines)
+    first = next((line for line in lines if _has_content(line[1])), None)
     if first is None:
         return iter(())
     lines = chain([first], lines)
     if _START_OF_DOCUMENT.match(first[1]):
         return _document_records("".join(text for _, text in lines), first[0], required)
     if first[1].lstrip().startswith("{") or name.endswith((".jsonl", ".ndjson", ".json")):
-        return (_json_line_record(number, text, required) for number, text in lines if text.strip())
+        return (_json_line_record(number, text, required) for number, text in lines if _has_content(text))
     return _table_records(lines, required)
+
+
+def _without_fence(lines: Iterator[_Line]) -> Iterator[_Line]:
+    """Rows copied from a chat or a web page come between Markdown's fences."""
+    fenced = False
+    for number, text in lines:
+        if (fenced or number == 1) and _FENCE.fullmatch(text):
+            fenced = not fenced
+        else:
+            yield number, text
+
+
+def _has_content(text: str) -> bool:
+    return not _BLANK_OR_COMMENT.match(text)
 
 
 def _read_decimal(digits: str) -> float | Decimal:
