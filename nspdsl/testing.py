@@ -87,6 +87,10 @@ def programs(
     if not possible:
         raise InputError(f"no program of type {result_type} can be made within depth {max_depth}")
 
+    # Types are weighted by how many functions give them, or `max` and `min` would crowd out the rest.
+    givers = {(signature.result, signature.name) for signature in maker.signatures}
+    possible += sorted(kind for kind, _ in givers if kind in possible)
+
     @st.composite
     def examples(draw: st.DrawFn) -> Example:
         kind, drawn = draw(st.sampled_from(possible)), dict(bindings or {})

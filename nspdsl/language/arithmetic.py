@@ -67,8 +67,10 @@ def rounds_exactly_to(value: Number, claimed: Number) -> bool:
     """Like `rounds_to`, but a whole claim's final zeros count: 22 doesn't round to 20."""
     if claimed.denominator > 1 or claimed == 0:
         return rounds_to(value, claimed)
-    excess = value - claimed if claimed > 0 else claimed - value
-    return -1 <= 2 * excess < 1 and 10 * abs(excess) <= abs(claimed)
+    if claimed < 0:
+        value, claimed = -value, -claimed
+    excess = value - claimed
+    return -1 <= 2 * excess < 1 and -claimed <= 10 * excess <= claimed
 
 
 def _last_place(number: Number) -> Number:
