@@ -1,0 +1,1 @@
+"""Checking claims, apart from the models: labels, programs, sentences, verdicts and scores."""

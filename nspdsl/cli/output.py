@@ -34,7 +34,7 @@ def print_message(text: str) -> None:
 
 def print_json(data: object) -> None:
     """One line of JSON. It may hold the language's values, and terminating decimals keep every digit."""
-    print_result(_encode(data))
+    print_result(json_line(data))
 
 
 def print_table(rows: Sequence[Sequence[str]]) -> None:
@@ -85,10 +85,12 @@ def _try_reading(record: Record, read: Callable[[Record], _Input]) -> _Input | I
         return error
 
 
-def _encode(data: object) -> str:
+def json_line(data: object) -> str:
     # The json module can only write a number by way of a float.
     if isinstance(data, Mapping):
-        return "{" + ", ".join(f"{json.dumps(str(key))}: {_encode(item)}" for key, item in data.items()) + "}"
+        return (
+            "{" + ", ".join(f"{json.dumps(str(key))}: {json_line(item)}" for key, item in data.items()) + "}"
+        )
     if isinstance(data, list | tuple):
         return "[" + ", ".join(map(_encode, data)) + "]"
     if isinstance(data, Fraction):

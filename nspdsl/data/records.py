@@ -24,7 +24,14 @@ from nspdsl.printing import shorten
 
 _Line: TypeAlias = tuple[int, str]
 
-_ALIASES: Final = {"sentence1": "premise", "sentence2": "hypothesis", "gold_label": "label"}
+_ALIASES: Final = {
+    "sentence1": "premise",
+    "sentence2": "hypothesis",
+    "gold_label": "label",
+    # The paper's release of AWPNLI.
+    "s1raw": "premise",
+    "s2raw": "hypothesis",
+}
 # The tab comes first, so that a table of one column keeps its commas.
 _DELIMITERS: Final = "\t,;|"
 _LINES_SEARCHED_FOR_HEADER: Final = 30

@@ -43,6 +43,11 @@ def prepare(
         found = {prefix: tag(source, prefix) for prefix, source in sources.items()}
     else:
         found = read_supplied_tags(tags, sources)
+    return assemble(sources, found)
+
+
+def assemble(sources: Mapping[str, str], found: Mapping[str, Sequence[Tag]]) -> Prepared:
+    """The input made of texts and their tags, both keyed by the letter of their symbols."""
     every_tag = tuple(each for prefix in sources for each in found[prefix])
     return Prepared(
         text="\n".join(mark(source, found[prefix]) for prefix, source in sources.items()),

@@ -45,6 +45,7 @@ _AFTER: Final = _phrases(
 _LAST_WORDS: Final = frozenset(phrase[-1] for phrase in _BEFORE)
 _FIRST_WORDS: Final = frozenset(phrase[0] for phrase in _AFTER)
 _LONGEST: Final = max(map(len, _BEFORE | _AFTER))
+_LOOK_BACK: Final = 80
 
 # Pairs of words in which the second is no hedge: "left over", "a victory over", "talked about".
 _OWNED: Final = {
@@ -66,13 +67,23 @@ def find_qualifier(tokens: Tokens, mention: Mention) -> str | None:
 
 def qualifier_before(tokens: Tokens, index: int) -> str | None:
     """The qualifier whose wording ends just before the token."""
-    if tokens.words[index - 1] not in _LAST_WORDS:
-        return None
-    for first in range(max(index - _LONGEST, 0), index):
-        qualifier = _BEFORE.get(tuple(tokens.words[first:index]))
-        if qualifier is not None:
-            return None if _belongs_to_earlier_word(tokens, first) else qualifier
-    return None
+    return _BEFORE.get(tuple(tokens.words[_wording_before(tokens, index) : index]))
+
+
+def qualifier_start(text: str, position: int) -> int:
+    """Where the qualifier that ends just before the position begins, or that position if there is none."""
+    offset = max(position - _LOOK_BACK, 0)
+    tokens = Tokens(text[offset:position])
+    first = _wording_before(tokens, tokens.count)
+    return position if first == tokens.count else offset + tokens.starts[first]
+
+
+def _wording_before(tokens: Tokens, index: int) -> int:
+    if tokens.words[index - 1] in _LAST_WORDS:
+        for first in range(max(index - _LONGEST, 0), index):
+            if tuple(tokens.words[first:index]) in _BEFORE:
+                return index if _belongs_to_earlier_word(tokens, first) else first
+    return index
 
 
 def _belongs_to_earlier_word(tokens: Tokens, first: int) -> bool:

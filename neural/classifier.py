@@ -1,0 +1,88 @@
+"""The neural expert for claims: a three-way classifier over the premise and the claim."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from transformers import AutoConfig, AutoModelForSequenceClassification, AutoTokenizer
+
+from nspdsl.claims.labels import Label
+from nspdsl.errors import InputError, LimitError
+from nspdsl.settings import ClassifierSettings
+
+from .adapters import add_adapter
+from .pretrained import load
+
+# RoBERTa's first two positions are reserved.
+_RESERVED_POSITIONS = 2
+
+
+@dataclass(frozen=True, slots=True)
+class LabelledPair:
+    premise: str
+    hypothesis: str
+    label: Label
+
+    def __len__(self) -> int:
+        return len(self.premise) + len(self.hypothesis)
+
+
+class Classifier(torch.nn.Module):
+    """`adapted` adds a LoRA adapter and frees the head, to be trained or to take saved weights."""
+
+    def __init__(self, settings: ClassifierSettings, adapted: bool) -> None:
+        super().__init__()
+        self.tokenizer = load(AutoTokenizer, settings.base_model)
+        config = load(AutoConfig, settings.base_model)
+        labels = _labels_of(config)
+        if labels is None and not adapted:
+            raise InputError(
+                f"{settings.base_model} has no head for the three labels: set classifier.epochs to train one"
+            )
+        self.labels = labels or list(Label)
+        config.num_labels = len(Label)
+        self.model = load(
+            AutoModelForSequenceClassification,
+            settings.base_model,
+            config=config,
+            dtype=torch.float32,
+            ignore_mismatched_sizes=True,
+        )
+        if adapted:
+            add_adapter(self.model, settings.rank, settings.frozen_layers)
+            for name, weight in self.model.named_parameters():
+                if not name.startswith(self.model.base_model_prefix) or ".pooler." in name:
+                    weight.requires_grad_()
+
+    def forward(self, pairs: Sequence[LabelledPair]) -> torch.Tensor:
+        logits = self._logits([(pair.premise, pair.hypothesis) for pair in pairs])
+        targets = torch.tensor([self.labels.index(pair.label) for pair in pairs], device=logits.device)
+        return torch.nn.functional.cross_entropy(logits.float(), targets, reduction="none")
+
+    @torch.inference_mode()
+    def probabilities(self, pairs: Sequence[tuple[str, str]]) -> list[dict[Label, float]]:
+        return [dict(zip(self.labels, row, strict=True)) for row in self._logits(pairs).softmax(-1).tolist()]
+
+    def _logits(self, pairs: Sequence[tuple[str, str]]) -> Any:
+        premises, hypotheses = map(list, zip(*pairs, strict=True))
+        batch = self.tokenizer(
+            premises, hypotheses, padding=True, split_special_tokens=True, verbose=False, return_tensors="pt"
+        )
+        length, limit = (
+            batch.input_ids.shape[1],
+            self.model.config.max_position_embeddings - _RESERVED_POSITIONS,
+        )
+        if length > limit:
+            raise LimitError(f"a pair has {length:,} tokens, and the classifier reads at most {limit:,}")
+        return self.model(**batch.to(self.model.device)).logits
+
+
+def _labels_of(config: Any) -> list[Label] | None:
+    try:
+        labels = [Label.read(config.id2label[index]) for index in range(config.num_labels)]
+    except InputError:
+        return None
+    return labels if sorted(labels) == sorted(Label) else None

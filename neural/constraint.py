@@ -1,0 +1,145 @@
+"""The decoding constraint as a transformers logits processor, and as a training loss."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from transformers import LogitsProcessor
+
+from nspdsl.decoding import Cursor, Scope
+from nspdsl.errors import InputError
+from nspdsl.language import Language
+from nspdsl.tagging import Prepared
+from nspdsl.values import Type
+
+from .tokens import allowed_ids, as_mask, masks_for, opening_token, restricted_log_softmax
+
+IGNORED_LABEL = -100
+
+
+class ProgramConstraint(LogitsProcessor):
+    """Lets `generate` write only well-typed programs over each row's own symbols and text.
+
+    Give it one prepared input for each row of the batch, and the `max_new_tokens` that `generate` gets, which
+    counts the end token. It works with greedy search, sampling and beams, and can serve several calls.
+    """
+
+    def __init__(
+        self,
+        tokenizer: Any,
+        prepared: Prepared | Sequence[Prepared],
+        max_new_tokens: int = 48,
+        *,
+        language: Language | None = None,
+        result_type: Type | str | None = None,
+        eos_token_id: int | Sequence[int] | None = None,
+        allow_null: bool = True,
+    ) -> None:
+        inputs = [prepared] if isinstance(prepared, Prepared) else list(prepared)
+        if not inputs or not all(isinstance(each, Prepared) for each in inputs):
+            raise InputError(
+                "ProgramConstraint needs one result of nspdsl.prepare() for each row of the batch"
+            )
+        ends = tokenizer.eos_token_id if eos_token_id is None else eos_token_id
+        self._end_tokens = [ends] if isinstance(ends, int) else [int(id_) for id_ in ends or ()]
+        if not self._end_tokens:
+            raise InputError("the tokenizer has no end token: pass eos_token_id")
+        self._opening = opening_token(tokenizer)
+        masks = masks_for(tokenizer)
+        scopes = [
+            Scope.of(each, language=language, result_type=result_type, allow_null=allow_null)
+            for each in inputs
+        ]
+        self._starts = [masks.start(scope, max_new_tokens - 1) for scope in scopes]
+        shortest = self._starts if self._opening is None else [start.skip() for start in self._starts]
+        if not all(start.can_close for start in shortest):
+            raise InputError(
+                f"no program fits in max_new_tokens={max_new_tokens}, start and end tokens included"
+            )
+        self._prompts: list[list[int]] = []
+        self._longest = 0
+        self._cursors: dict[tuple[int, tuple[int, ...]], Cursor | None] = {}
+
+    def __call__(self, input_ids: torch.Tensor, scores: torch.Tensor) -> Any:
+        rows = input_ids.tolist()
+        copies = self._copies(len(rows))
+        prompt_length = self._prompt_length(rows[::copies])
+        # Beams are reordered without notice, so a row is known only by its example and its prefix.
+        keys = [(index // copies, tuple(row[prompt_length:])) for index, row in enumerate(rows)]
+        self._cursors = {key: self._cursor(*key) for key in keys}
+        allowed = [self._allowed(self._cursors[key], first=not key[1]) for key in keys]
+        mask = as_mask(allowed, scores.shape[-1]).to(scores.device)
+        masked = scores.masked_fill(~mask, -torch.inf)
+        # Another processor, such as a ban on repeated n-grams, may have ruled out all that the grammar allows.
+        starved = masked.isneginf().all(-1, keepdim=True)
+        return masked.masked_fill(mask & starved, 0.0)
+
+    def mask(self, labels: torch.Tensor, vocabulary_size: int) -> torch.Tensor:
+        """For each position of `labels`, which tokens were allowed there: (batch, length, vocabulary_size).
+
+        Positions labelled -100, and those after the end token, allow everything.
+        """
+        return self._mask(labels, vocabulary_size)[0]
+
+    def loss(self, logits: torch.Tensor, labels: torch.Tensor, reduction: str = "mean") -> torch.Tensor:
+        """Cross-entropy normalised over the allowed tokens, where `logits[b, t]` predicts `labels[b, t]`.
+
+        `reduction` is "mean" over the programs' tokens, "sum", or "none" for (batch, length).
+        """
+        if reduction not in {"mean", "sum", "none"}:
+            raise InputError(f"unknown reduction {reduction!r}: it is mean, sum or none")
+        mask, counted = self._mask(labels, logits.shape[-1])
+        targets = labels.masked_fill(~counted, IGNORED_LABEL).to(logits.device)
+        log_probs = restricted_log_softmax(logits, mask).transpose(1, 2)
+        return torch.nn.functional.nll_loss(log_probs, targets, reduction=reduction)
+
+    def _mask(self, labels: torch.Tensor, vocabulary_size: int) -> tuple[torch.Tensor, torch.Tensor]:
+        mask = torch.ones(*labels.shape, vocabulary_size, dtype=torch.bool)
+        counted = torch.zeros(labels.shape, dtype=torch.bool)
+        copies = self._copies(len(labels))
+        for index, row in enumerate(labels.tolist()):
+            cursor: Cursor | None = self._starts[index // copies]
+            labelled = [(position, token) for position, token in enumerate(row) if token != IGNORED_LABEL]
+            for count, (position, token) in enumerate(labelled):
+                mask[index, position] = as_mask([self._allowed(cursor, first=count == 0)], vocabulary_size)[0]
+                if not mask[index, position, token]:
+                    raise InputError(f"the constraint doesn't allow token {position} of label row {index}")
+                counted[index, position] = True
+                if token in self._end_tokens:
+                    break
+                cursor = self._advance(cursor, token, first=count == 0)
+        return mask.to(labels.device), counted.to(labels.device)
+
+    def _copies(self, rows: int) -> int:
+        copies, rest = divmod(rows, len(self._starts))
+        if rest or not copies:
+            raise InputError(
+                f"the batch has {rows} rows, but the constraint was given {len(self._starts)} inputs"
+            )
+        return copies
+
+    def _prompt_length(self, rows: list[list[int]]) -> int:
+        """Rows that don't go on from the last call's prompts are the prompts of a new call."""
+        length = len(self._prompts[0]) if self._prompts else 0
+        if len(rows[0]) > self._longest + 1 or [row[:length] for row in rows] != self._prompts:
+            self._prompts, self._cursors, self._longest = rows, {}, 0
+        self._longest = max(self._longest, len(rows[0]))
+        return len(self._prompts[0])
+
+    def _cursor(self, example: int, prefix: tuple[int, ...]) -> Cursor | None:
+        known = len(prefix) - 1 if prefix and (example, prefix[:-1]) in self._cursors else 0
+        cursor = self._cursors[example, prefix[:known]] if known else self._starts[example]
+        for position in range(known, len(prefix)):
+            cursor = self._advance(cursor, prefix[position], first=position == 0)
+        return cursor
+
+    def _advance(self, cursor: Cursor | None, token: int, *, first: bool) -> Cursor | None:
+        if cursor is None or token in self._end_tokens:
+            return None
+        return cursor.skip() if first and token == self._opening else cursor.advance(token)
+
+    def _allowed(self, cursor: Cursor | None, *, first: bool) -> torch.Tensor:
+        ids = allowed_ids(cursor, self._end_tokens)
+        return torch.cat([ids, torch.tensor([self._opening])]) if first and self._opening is not None else ids

@@ -1,0 +1,223 @@
+"""The program decoder: a sequence-to-sequence model that scores only the tokens that the constraint allows.
+
+It can write several programs over one encoding. Each is the decoder prefix of the next, so that a C-program is
+written in sight of its E-program.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import torch
+from torch.nn.utils.rnn import pad_sequence
+from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoTokenizer
+
+from nspdsl.decoding import Cursor, Scope
+from nspdsl.errors import InputError, LimitError
+from nspdsl.language import Signature
+from nspdsl.settings import DecoderSettings
+from nspdsl.tagging import Prepared
+from nspdsl.values import Type
+
+from .adapters import add_adapter
+from .pretrained import load
+from .tokens import allowed_ids, as_mask, masks_for, opening_token, restricted_log_softmax
+
+
+@dataclass(frozen=True, slots=True)
+class Lesson:
+    """One input with the token ids of its programs."""
+
+    input_ids: list[int]
+    scope: Scope
+    programs: list[list[int]]
+
+    def __len__(self) -> int:
+        return len(self.input_ids)
+
+
+@dataclass(frozen=True, slots=True)
+class Written:
+    source: str
+    probability: float
+
+
+@dataclass(slots=True)
+class _Row:
+    start: Cursor
+    cursor: Cursor
+    tokens: list[int] = field(default_factory=list)
+    log_probability: float = 0.0
+    written: list[Written] = field(default_factory=list)
+
+
+class ProgramDecoder(torch.nn.Module):
+    def __init__(
+        self, settings: DecoderSettings, signatures: tuple[Signature, ...], result_type: Type, quotes: bool
+    ) -> None:
+        super().__init__()
+        self.settings = settings
+        self.tokenizer = load(AutoTokenizer, settings.base_model)
+        config = load(AutoConfig, settings.base_model)
+        if not hasattr(config, "decoder_layerdrop"):
+            raise InputError(
+                f"the decoder's base model must be of BART's family, and {settings.base_model} isn't"
+            )
+        config.update(dict.fromkeys(["dropout", "attention_dropout", "activation_dropout"], settings.dropout))
+        self.model = load(AutoModelForSeq2SeqLM, settings.base_model, config=config, dtype=torch.float32)
+        add_adapter(self.model, settings.rank, settings.frozen_layers)
+        self._signatures, self._result_type, self._quotes = signatures, result_type, quotes
+        self._masks = masks_for(self.tokenizer)
+        self._end: int = self.tokenizer.eos_token_id
+        opening = opening_token(self.tokenizer)
+        self._prefix = [config.decoder_start_token_id, *([] if opening is None else [opening])]
+        self._null = self.tokenize("NULL")
+
+    def tokenize(self, text: str) -> list[int]:
+        """The text's own tokens. A `</s>` in it is just text."""
+        return list(
+            self.tokenizer(text, add_special_tokens=False, split_special_tokens=True, verbose=False).input_ids
+        )
+
+    def lesson(self, prepared: Prepared, programs: Sequence[str]) -> Lesson:
+        """Raises InputError for a canonical program that this decoder could never write."""
+        lesson = Lesson(
+            self._encode(prepared), self._scope(prepared), [self.tokenize(each) for each in programs]
+        )
+        for source, tokens in zip(programs, lesson.programs, strict=True):
+            last = self._cursors(lesson.scope, tokens)[-1]
+            if last is None or not last.can_end:
+                limit = self.settings.max_program_tokens
+                raise InputError(f"{source} quotes text that isn't there, or is over {limit} tokens long")
+        return lesson
+
+    def forward(self, lessons: Sequence[Lesson]) -> torch.Tensor:
+        """Each lesson's negative log-likelihood, normalised over the allowed tokens."""
+        encoded, attention_mask = self._run_encoder([lesson.input_ids for lesson in lessons])
+        targets = [
+            [token for program in lesson.programs for token in (*program, self._end)] for lesson in lessons
+        ]
+        hidden = {}
+        for group in _short_and_long([len(tokens) for tokens in targets]):
+            states = self.model.get_decoder()(
+                input_ids=self._padded([self._prefix + targets[index][:-1] for index in group]),
+                encoder_hidden_states=encoded[group],
+                encoder_attention_mask=attention_mask[group],
+                use_cache=False,
+            ).last_hidden_state
+            hidden.update(zip(group, states[:, len(self._prefix) - 1 :], strict=True))
+        lengths = [len(tokens) for tokens in targets]
+        cursors = [
+            cursor
+            for lesson in lessons
+            for tokens in lesson.programs
+            for cursor in self._cursors(lesson.scope, tokens)
+        ]
+        steps = torch.cat([hidden[index][:length] for index, length in enumerate(lengths)])
+        ids, log_probs = self._score(steps, cursors)
+        columns = torch.searchsorted(ids, torch.tensor([token for tokens in targets for token in tokens]))
+        losses = -log_probs.gather(1, columns.to(log_probs.device)[:, None])
+        return torch.stack([part.sum() for part in losses.split(lengths)])
+
+    @torch.inference_mode()
+    def write(
+        self, inputs: Sequence[Prepared], count: int, abstain_above: float = 0.5
+    ) -> list[list[Written]]:
+        """The `count` greedy programs of each input, as one batch.
+
+        The first is NULL when NULL's probability passes `abstain_above`. Greedy search alone would pick it
+        whenever the rest of the probability is split between several functions.
+        """
+        encoded, attention_mask = self._run_encoder([self._encode(each) for each in inputs])
+        starts = [self._start(self._scope(each)) for each in inputs]
+        rows = active = [_Row(start, start) for start in starts]
+        fed, cache = [self._prefix] * len(rows), None
+        while active:
+            output = self.model.get_decoder()(
+                input_ids=self._padded(fed),
+                encoder_hidden_states=encoded,
+                encoder_attention_mask=attention_mask,
+                past_key_values=cache,
+                use_cache=True,
+            )
+            ids, log_probs = self._score(output.last_hidden_state[:, -1], [row.cursor for row in active])
+            log_probs = log_probs.cpu()
+            ranking = log_probs.clone()
+            if cache is None and len(self._null) == 1:
+                null = ids.tolist().index(self._null[0])
+                ranking[:, null] = torch.where(
+                    log_probs[:, null].exp() > abstain_above, torch.inf, -torch.inf
+                )
+            cache, best = output.past_key_values, ranking.argmax(-1)
+            for row, scores, column in zip(active, log_probs, best, strict=True):
+                self._extend(row, int(ids[column]), float(scores[column]))
+            going = [index for index, row in enumerate(active) if len(row.written) < count]
+            if going and len(going) < len(active):
+                kept = torch.tensor(going, device=encoded.device)
+                cache.reorder_cache(kept)
+                encoded, attention_mask = encoded[kept], attention_mask[kept]
+            active, fed = [active[index] for index in going], [[int(ids[best[index]])] for index in going]
+        return [row.written for row in rows]
+
+    def _extend(self, row: _Row, token: int, log_probability: float) -> None:
+        row.log_probability += log_probability
+        if (following := row.cursor.advance(token)) is not None:
+            row.cursor = following
+            row.tokens.append(token)
+            return
+        source = b"".join(self._masks.vocabulary.spellings[id_] for id_ in row.tokens).decode().strip()
+        row.written.append(Written(source, math.exp(row.log_probability)))
+        row.cursor, row.tokens, row.log_probability = row.start, [], 0.0
+
+    def _score(
+        self, hidden: torch.Tensor, cursors: Sequence[Cursor | None]
+    ) -> tuple[torch.Tensor, torch.Tensor]:
+        """The sorted ids that any step allows, and each step's log-probabilities over them."""
+        allowed = [allowed_ids(cursor, [self._end]) for cursor in cursors]
+        head = self.model.get_output_embeddings().weight
+        used = torch.zeros(len(head), dtype=torch.bool).index_fill_(0, torch.cat(allowed), True)
+        ids, column_of = used.nonzero()[:, 0], used.cumsum(0) - 1
+        logits = hidden @ head[ids].T + self.model.final_logits_bias[0, ids]
+        return ids, restricted_log_softmax(logits, as_mask([column_of[each] for each in allowed], len(ids)))
+
+    def _run_encoder(self, inputs: list[list[int]]) -> tuple[Any, torch.Tensor]:
+        input_ids = self._padded(inputs)
+        attention_mask = (input_ids != self.tokenizer.pad_token_id).long()
+        encoder = self.model.get_encoder()
+        return encoder(input_ids=input_ids, attention_mask=attention_mask).last_hidden_state, attention_mask
+
+    def _encode(self, prepared: Prepared) -> list[int]:
+        ids = [*self._prefix[1:], *self.tokenize(prepared.text), self._end]
+        if len(ids) > (limit := self.model.config.max_position_embeddings):
+            raise LimitError(f"the input has {len(ids):,} tokens, and the decoder reads at most {limit:,}")
+        return ids
+
+    def _scope(self, prepared: Prepared) -> Scope:
+        scope = replace(Scope.of(prepared, result_type=self._result_type), signatures=self._signatures)
+        return scope if self._quotes else replace(scope, sources=())
+
+    def _start(self, scope: Scope) -> Cursor:
+        return self._masks.start(scope, self.settings.max_program_tokens)
+
+    def _cursors(self, scope: Scope, tokens: list[int]) -> list[Cursor | None]:
+        """The cursor before each token, and before the end token."""
+        cursors: list[Cursor | None] = [self._start(scope)]
+        for token in tokens:
+            cursors.append(cursors[-1] and cursors[-1].advance(token))
+        return cursors
+
+    def _padded(self, rows: Sequence[list[int]]) -> torch.Tensor:
+        padded = pad_sequence([torch.tensor(row) for row in rows], True, self.tokenizer.pad_token_id)
+        return padded.to(self.model.device)
+
+
+def _short_and_long(lengths: list[int]) -> list[list[int]]:
+    """The indexes in the two groups that need the least padding. NULL is one token, and a program can be 50."""
+    order = sorted(range(len(lengths)), key=lengths.__getitem__)
+    cut = max(
+        range(1, len(order) + 1), key=lambda count: count * (lengths[order[-1]] - lengths[order[count - 1]])
+    )
+    return [group for group in (order[:cut], order[cut:]) if group]

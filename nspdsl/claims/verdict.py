@@ -1,0 +1,108 @@
+"""What `verify` returns."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+from nspdsl.claims.labels import Label
+from nspdsl.printing import to_json
+from nspdsl.tagging import Tag
+from nspdsl.values import Value
+from nspdsl.words import Span
+
+
+class Expert(StrEnum):
+    PROGRAM = "program"
+    CLASSIFIER = "classifier"
+
+
+class Policy(StrEnum):
+    """Which expert answers."""
+
+    PROGRAMS_FIRST = "programs-first"
+    DEVELOPMENT = "development"
+    PROGRAM = "program"
+    CLASSIFIER = "classifier"
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    """One sentence of the hypothesis. `evidence` is what was read of the premise; `reason` says why the
+    programs didn't settle it, if they didn't."""
+
+    text: str
+    start: int
+    end: int
+    label: Label
+    expert: Expert
+    score: float
+    e_program: str | None
+    c_program: str | None
+    bindings: Mapping[str, Value]
+    unchecked: tuple[Tag, ...]
+    evidence: tuple[Span, ...]
+    reason: str | None
+
+    def to_json(self) -> dict[str, Any]:
+        place = {"text": self.text, "start": self.start, "end": self.end}
+        evidence = [span._asdict() for span in self.evidence]
+        return place | _shared_json(self) | {"evidence": evidence, "reason": self.reason}
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """The whole hypothesis's label, with the expert, score and programs of the claim that decided it."""
+
+    label: Label
+    expert: Expert
+    score: float
+    e_program: str | None
+    c_program: str | None
+    bindings: Mapping[str, Value]
+    unchecked: tuple[Tag, ...]
+    claims: tuple[Claim, ...]
+
+    @classmethod
+    def of(cls, claims: Sequence[Claim]) -> Verdict:
+        """A contradiction if any claim is, and entailed if all are.
+
+        The surest refuted or unsettled claim decides. Among entailed claims it is the least sure one, since all
+        must hold. Programs go before the classifier.
+        """
+        labels = {claim.label for claim in claims}
+        label = next(
+            each for each in (Label.CONTRADICTION, Label.NEUTRAL, Label.ENTAILMENT) if each in labels
+        )
+        sign = -1 if label is Label.ENTAILMENT else 1
+        deciding = max(
+            (claim for claim in claims if claim.label is label),
+            key=lambda claim: (claim.expert is Expert.PROGRAM, sign * claim.score),
+        )
+        return cls(
+            label,
+            deciding.expert,
+            deciding.score,
+            deciding.e_program,
+            deciding.c_program,
+            {symbol: value for claim in claims for symbol, value in claim.bindings.items()},
+            tuple(each for claim in claims for each in claim.unchecked),
+            tuple(claims),
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        return _shared_json(self) | {"claims": [claim.to_json() for claim in self.claims]}
+
+
+def _shared_json(result: Claim | Verdict) -> dict[str, Any]:
+    return {
+        "label": result.label.value,
+        "expert": result.expert.value,
+        "score": round(result.score, 4),
+        "e_program": result.e_program,
+        "c_program": result.c_program,
+        "bindings": {symbol: to_json(value) for symbol, value in result.bindings.items()},
+        "unchecked": [each.to_json() for each in result.unchecked],
+    }

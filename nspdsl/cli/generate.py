@@ -1,0 +1,30 @@
+"""`nspdsl generate`: training rows with known programs."""
+
+from typing import Annotated
+
+import typer
+
+from nspdsl.cli.output import print_json
+
+app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Generate training rows with programs.")
+
+
+@app.command()
+def nli(
+    count: Annotated[int, typer.Option(min=1, help="How many rows.")] = 1000,
+    seed: Annotated[int, typer.Option(help="The same seed gives the same rows.")] = 0,
+    mawps: Annotated[
+        str | None, typer.Option(metavar="FILE", help="MAWPS word problems, to add to the scenarios.")
+    ] = None,
+    exclude: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FILE", help="Leave out what nearly repeats this file's premises. Repeatable."),
+    ] = None,
+) -> None:
+    """Print labelled claims with their E- and C-programs, as JSON Lines."""
+    from nspdsl.data.nli import read_nli
+    from nspdsl.synthesis import generate_nli
+
+    premises = [example.premise for path in exclude or () for example in read_nli(path)]
+    for example in generate_nli(count, seed=seed, mawps=mawps, exclude=premises):
+        print_json(example.to_json())

@@ -1,0 +1,26 @@
+"""`nspdsl grammar`: the typed grammar, for other decoding engines."""
+
+from typing import Annotated
+
+import typer
+
+from nspdsl.cli import options
+from nspdsl.cli.output import print_result
+
+
+def grammar(
+    format: Annotated[str, typer.Option("--format", metavar="lark|gbnf", help="The notation.")] = "lark",
+    result_type: Annotated[
+        str | None,
+        typer.Option("--type", metavar="TYPE", help="Only programs that give this, such as number."),
+    ] = None,
+    passage: options.Passage = None,
+    question: options.Question = None,
+    premise: options.Premise = None,
+    hypothesis: options.Hypothesis = None,
+) -> None:
+    """Print a grammar of the well-typed programs. With texts, it has only their symbols and their spans."""
+    from nspdsl.decoding import export_grammar
+
+    prepared = options.prepare_texts(passage, question, premise, hypothesis)
+    print_result(export_grammar(prepared, format=format, result_type=result_type).rstrip())

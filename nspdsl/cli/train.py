@@ -1,0 +1,34 @@
+"""`nspdsl train`: a model folder from labelled rows."""
+
+from typing import Annotated
+
+import typer
+
+from nspdsl.cli import plugin
+from nspdsl.cli.output import print_message
+
+app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Train a model.")
+
+
+@app.command()
+def nli(
+    files: Annotated[
+        list[str], typer.Argument(metavar="FILE...", help="Rows of premise, hypothesis and label.")
+    ],
+    out: Annotated[str, typer.Option(metavar="DIR", help="The model folder to write.")],
+    config: plugin.Config = None,
+    dev: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="Held-out rows on which to score and calibrate the experts."),
+    ] = None,
+    model: Annotated[
+        str | None,
+        typer.Option(
+            "--model", metavar="MODEL", help="Go on from this model, or from 'shipped'. Default: afresh."
+        ),
+    ] = None,
+    device: plugin.Device = None,
+) -> None:
+    """Train a model for `verify`. After an interruption, the same command resumes."""
+    plugin.neural().train_nli(files, out, config=config, dev=dev, model=model, device=device)
+    print_message(f"Use it with: nspdsl verify --model {out}")

@@ -1,0 +1,173 @@
+"""A lazily built deterministic automaton over the bytes of the programs in a scope.
+
+It matches the typed rules top-down. A thread is a place in a production, with the continuation to take when
+that production ends. Threads that wait for the same rule share one continuation, so overloaded functions cost
+nothing extra however deep they nest, and equal sets of threads are one state, whatever prefix led to them.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from graphlib import TopologicalSorter
+from typing import TypeAlias
+
+from nspdsl.decoding.rules import START, Characters, Element, Production, Reference, Rules, spell_out
+from nspdsl.decoding.spans import QUOTE, SpanPrefix, Spans
+from nspdsl.decoding.typed_grammar import TEXT_TERMINAL, Scope, typed_rules
+
+# The cost of a byte that is no token by itself. Any other byte costs 1.
+COSTLY = 1_000_000
+
+
+@dataclass(eq=False, slots=True)
+class _Read:
+    """A place that reads one byte. None, here and below, is the end of the production."""
+
+    edges: dict[int, _Place | None]
+    cost: int
+
+
+@dataclass(eq=False, slots=True)
+class _Enter:
+    rule: str
+    then: _Place | None
+    cost: int
+
+
+_Place: TypeAlias = _Read | _Enter | SpanPrefix
+_Thread: TypeAlias = "tuple[_Place, State]"
+
+
+@dataclass(eq=False)
+class State:
+    """Where a prefix stands. The same class serves as a thread's continuation."""
+
+    automaton: Automaton = field(repr=False)
+    threads: frozenset[_Thread]
+    accepting: bool
+
+    @cached_property
+    def cost(self) -> int:
+        """The cost in bytes of the cheapest way to finish the program."""
+        return 0 if self.accepting else min(place.cost + after.cost for place, after in self.threads)
+
+    @cached_property
+    def edges(self) -> dict[int, State]:
+        return self.automaton.edges_from(self)
+
+    @cached_property
+    def loop(self) -> frozenset[int]:
+        """The bytes that lead back here, such as the digits of a number."""
+        return frozenset(byte for byte, target in self.edges.items() if target is self)
+
+    def after(self, data: bytes) -> State | None:
+        state = self
+        for byte in data:
+            if byte not in state.edges:
+                return None
+            state = state.edges[byte]
+        return state
+
+
+class Automaton:
+    """`alphabet` holds the bytes that the tokenizer can write one at a time."""
+
+    def __init__(self, scope: Scope, alphabet: Collection[int] = range(256)) -> None:
+        self._alphabet = alphabet
+        self._states: dict[tuple[frozenset[_Thread], bool], State] = {}
+        rules = spell_out(typed_rules(scope), keep=TEXT_TERMINAL)
+        spans = Spans(scope.sources or (), self._byte_cost)
+        self._quoted = self._read(QUOTE.encode(), SpanPrefix(spans, spans.starts, empty=True))
+        self._costs = self._rule_costs(rules)
+        self._entries = {name: [self._link(each) for each in rules[name]] for name in rules}
+        self._entries[TEXT_TERMINAL] = [self._quoted]
+        first_rules = {
+            name: [place.rule for place in places if isinstance(place, _Enter)]
+            for name, places in self._entries.items()
+        }
+        # A rule comes before those it starts with, so all that wait for one are known when it is entered.
+        self._order = list(TopologicalSorter(first_rules).static_order())[::-1]
+        end = self._states[frozenset(), True] = State(self, frozenset(), True)
+        program = _Enter(START, None, self._costs[START])
+        # Many tokenizers put a blank before the first word.
+        self.start = self._join([(program, end), (self._read(b" ", program), end)])
+
+    def __len__(self) -> int:
+        return len(self._states)
+
+    def edges_from(self, state: State) -> dict[int, State]:
+        waiting: dict[str, list[tuple[_Place | None, State]]] = defaultdict(list)
+        moved: dict[int, list[tuple[_Place | None, State]]] = defaultdict(list)
+
+        def visit(place: _Place, after: State) -> None:
+            if isinstance(place, _Enter):
+                waiting[place.rule].append((place.then, after))
+            else:
+                for byte, following in place.edges.items():
+                    moved[byte].append((following, after))
+
+        for thread in state.threads:
+            visit(*thread)
+        for rule in self._order if waiting else ():
+            if rule in waiting:
+                continuation = self._join(waiting[rule])
+                for entry in self._entries[rule]:
+                    visit(entry, continuation)
+        return {byte: self._join(threads) for byte, threads in moved.items()}
+
+    def _join(self, threads: Iterable[tuple[_Place | None, State]]) -> State:
+        live: set[_Thread] = set()
+        accepting = False
+        for place, after in threads:
+            if place is None:
+                live |= after.threads
+                accepting |= after.accepting
+            else:
+                live.add((place, after))
+        key = frozenset(live), accepting
+        if key not in self._states:
+            self._states[key] = State(self, *key)
+        return self._states[key]
+
+    def _link(self, production: Production) -> _Place:
+        place: _Place | None = None
+        for element in reversed(production):
+            if isinstance(element, str):
+                for byte in reversed(element.encode()):
+                    place = self._read([byte], place)
+            elif isinstance(element, Characters):
+                place = self._read(_members(element), place)
+            else:
+                place = _Enter(element.name, place, self._costs[element.name] + (place.cost if place else 0))
+        assert place is not None
+        return place
+
+    def _read(self, choices: Collection[int], then: _Place | None) -> _Read:
+        cost = min(map(self._byte_cost, choices)) + (then.cost if then else 0)
+        return _Read(dict.fromkeys(choices, then), cost)
+
+    def _rule_costs(self, rules: Rules) -> dict[str, int]:
+        costs = dict.fromkeys(rules, COSTLY**2)
+
+        def cost(element: Element) -> int:
+            if isinstance(element, str):
+                return sum(map(self._byte_cost, element.encode()))
+            if isinstance(element, Characters):
+                return min(map(self._byte_cost, _members(element)))
+            return costs[element.name] if isinstance(element, Reference) else self._quoted.cost
+
+        while True:
+            lower = {name: min(sum(map(cost, each)) for each in rules[name]) for name in rules}
+            if lower == costs:
+                return costs | {TEXT_TERMINAL: self._quoted.cost}
+            costs = lower
+
+    def _byte_cost(self, byte: int) -> int:
+        return 1 if byte in self._alphabet else COSTLY
+
+
+def _members(characters: Characters) -> list[int]:
+    return [code for low, high in characters.ranges for code in range(low, high + 1)]

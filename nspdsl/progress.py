@@ -1,0 +1,53 @@
+"""Progress with the time left, on standard error: a bar on a terminal, and a line now and then in a log."""
+
+from __future__ import annotations
+
+import sys
+import time
+from datetime import timedelta
+
+import rich.progress
+from rich.console import Console
+
+_SECONDS_BETWEEN_LINES = 30
+_LOSS_MEMORY = 0.95
+
+
+class Progress:
+    def __init__(self, description: str, total: int, done: int = 0, shown: bool = True) -> None:
+        self._description, self._total, self._done, self._shown = description, total, done, shown
+        self._resumed = done
+        self._started = self._printed = time.monotonic()
+        self._loss: float | None = None
+        console = Console(stderr=True)
+        columns = rich.progress.BarColumn(), rich.progress.TextColumn("{task.description}", markup=False)
+        self._bar = rich.progress.Progress(
+            *columns, console=console, disable=not (shown and console.is_terminal)
+        )
+        self._task = self._bar.add_task(description, total=total, completed=done)
+
+    def __enter__(self) -> Progress:
+        if self._shown and self._resumed:
+            print(f"{self._description}: resuming after step {self._resumed:,}", file=sys.stderr)
+        if not self._bar.disable:
+            self._bar.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if not self._bar.disable:
+            self._bar.stop()
+
+    def advance(self, steps: int = 1, loss: float | None = None) -> None:
+        self._done += steps
+        if loss is not None:
+            self._loss = loss if self._loss is None else _LOSS_MEMORY * self._loss + (1 - _LOSS_MEMORY) * loss
+        now = time.monotonic()
+        left = (now - self._started) / (self._done - self._resumed) * (self._total - self._done)
+        line = f"{self._description}: {self._done:,}/{self._total:,}, {timedelta(seconds=round(left))} left"
+        if self._loss is not None:
+            line += f", loss {self._loss:.3f}"
+        self._bar.update(self._task, completed=self._done, description=line)
+        is_due = now - self._printed > _SECONDS_BETWEEN_LINES or self._done == self._total
+        if self._shown and self._bar.disable and is_due:
+            print(line, file=sys.stderr, flush=True)
+            self._printed = now
