@@ -72,7 +72,7 @@ class ProgramConstraint(LogitsProcessor):
         allowed = [self._allowed(self._cursors[key], first=not key[1]) for key in keys]
         mask = as_mask(allowed, scores.shape[-1]).to(scores.device)
         masked = scores.masked_fill(~mask, -torch.inf)
-        # Another processor, such as a ban on repeated n-grams, may have ruled out all that the grammar allows.
+        # Another processor, such as a ban on repeated n-grams, may have ruled out every allowed token.
         starved = masked.isneginf().all(-1, keepdim=True)
         return masked.masked_fill(mask & starved, 0.0)
 

@@ -1,7 +1,7 @@
 """The program decoder: a sequence-to-sequence model that scores only the tokens that the constraint allows.
 
-It can write several programs over one encoding. Each is the decoder prefix of the next, so that a C-program is
-written in sight of its E-program.
+It can write several programs over one encoding. Each is the decoder prefix of the next, so that a C-program
+is written in sight of its E-program.
 """
 
 from __future__ import annotations
@@ -140,7 +140,7 @@ class ProgramDecoder(torch.nn.Module):
                 input_ids=self._padded(fed),
                 encoder_hidden_states=encoded,
                 encoder_attention_mask=attention_mask,
-                past_key_values=cache,
+                cache=cache,
                 use_cache=True,
             )
             ids, log_probs = self._score(output.last_hidden_state[:, -1], [row.cursor for row in active])
@@ -151,7 +151,7 @@ class ProgramDecoder(torch.nn.Module):
                 ranking[:, null] = torch.where(
                     log_probs[:, null].exp() > abstain_above, torch.inf, -torch.inf
                 )
-            cache, best = output.past_key_values, ranking.argmax(-1)
+            cache, best = output.cache, ranking.argmax(-1)
             for row, scores, column in zip(active, log_probs, best, strict=True):
                 self._extend(row, int(ids[column]), float(scores[column]))
             going = [index for index, row in enumerate(active) if len(row.written) < count]
@@ -190,7 +190,10 @@ class ProgramDecoder(torch.nn.Module):
         return encoder(input_ids=input_ids, attention_mask=attention_mask).last_hidden_state, attention_mask
 
     def _encode(self, prepared: Prepared) -> list[int]:
-        ids = [*self._prefix[1:], *self.tokenize(prepared.text), self._end]
+        # The only line break that the model sees is the one between the two texts.
+        lines, first = prepared.text.split("\n"), prepared.sources[0].count("\n") + 1
+        texts = (" ".join(" ".join(part).split()) for part in (lines[:first], lines[first:]) if part)
+        ids = [*self._prefix[1:], *self.tokenize("\n".join(texts)), self._end]
         if len(ids) > (limit := self.model.config.max_position_embeddings):
             raise LimitError(f"the input has {len(ids):,} tokens, and the decoder reads at most {limit:,}")
         return ids
@@ -215,7 +218,7 @@ class ProgramDecoder(torch.nn.Module):
 
 
 def _short_and_long(lengths: list[int]) -> list[list[int]]:
-    """The indexes in the two groups that need the least padding. NULL is one token, and a program can be 50."""
+    """The indexes, in the two groups that need the least padding: NULL is one token, and a program many."""
     order = sorted(range(len(lengths)), key=lengths.__getitem__)
     cut = max(
         range(1, len(order) + 1), key=lambda count: count * (lengths[order[-1]] - lengths[order[count - 1]])

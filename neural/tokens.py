@@ -35,7 +35,7 @@ def opening_token(tokenizer: Any) -> int | None:
 
 
 def allowed_ids(cursor: Cursor | None, end_tokens: Sequence[int]) -> torch.Tensor:
-    """What may follow. A finished or dead prefix may only end, so that no row is ever left without a token."""
+    """What may follow. A finished or dead prefix may only end, so that no row is left without a token."""
     ids = cursor.allowed() if cursor else array("q")
     if not ids or (cursor and cursor.can_end):
         ids = ids + array("q", end_tokens)

@@ -102,7 +102,7 @@ def plan_batches(lengths: Sequence[int], part: PartSettings, seed: int) -> list[
 
 
 def _share_of_loss(model: Any, batch: list[Sized], accelerator: Accelerator) -> torch.Tensor:
-    """This process's part of the batch, weighted so that the averaged gradients are those of the batch's mean."""
+    """This process's part of the batch, weighted so that the averaged gradients are the whole batch's."""
     share = batch[accelerator.process_index :: accelerator.num_processes]
     # A process that a short batch leaves idle must still join in the exchange of gradients.
     weight = accelerator.num_processes / len(batch) if share else 0.0

@@ -14,7 +14,9 @@ _FUNCTION_WORDS = frozenset(
     )
 )
 _WORD = re.compile(r"\d[\d,.]*\d|\w+")
-_BREAK = re.compile(r"""(?<![.!?])([.!?]+)["'”’)\]]*+(?=\s+["'“‘(\[]?(\S))|\n[^\S\n]*+(?=\n|[-*•]\s)""")
+_BREAK = re.compile(
+    r"""(?<![.!?])([.!?]+)["'”’)\]]*+(?=\s+["'“‘(\[]?(\S))|\n[^\S\n]*+(?=\n|[-*•]\s|\d\d?[.)] )"""
+)
 # These go before a name or a number, which looks like the start of a sentence.
 _ABBREVIATION = re.compile(
     r"(?:(?<![\w°'’])(?:Mrs?|Ms|Dr|Prof|St|Mt|Gen|Gov|Sen|Rep|Rev|Lt|Col|Sgt|Capt|Nos?|Rs|Re|Fig|vs?|approx|ca?"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -13,13 +14,14 @@ from nspdsl.tagging import Prepared, Tag
 from nspdsl.tagging.prepared import assemble
 from nspdsl.words import Span, content_words, sentences, trimmed
 
-# In tokens, markers included. The decoder is best on short inputs, so a long premise yields less than would fit.
+# In tokens, markers included. The decoder is best on short inputs, so less is selected than would fit.
 WHOLE_PREMISE_TOKENS = 160
 SELECTED_TOKENS = 100
 SENTENCE_TOKENS = 160
 
 _MARKER_TOKENS = 3
 _RELEVANCE = 0.4
+_NUMBERING = re.compile(r"^\d{1,2}\. \S", re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,14 +45,16 @@ def split_cases(prepared: Prepared, count_tokens: Callable[[str], int]) -> list[
         if not text.pieces:
             raise InputError(f"the {name} is empty")
     selector = _Selector(premise)
-    cases = []
-    for span, _ in hypothesis.pieces:
-        # A list's numbering, or a stray mark, claims nothing.
-        if any(map(str.isalpha, hypothesis.source[span.start : span.end])) or len(hypothesis.pieces) == 1:
-            cases.append(
-                _case(premise, hypothesis, selector.select(hypothesis.source[span.start : span.end]), span)
-            )
-    return cases or [_case(premise, hypothesis, selector.select(""), span) for span, _ in hypothesis.pieces]
+    spans = [span for span, _ in hypothesis.pieces]
+    claims = [span for span in spans if not _is_numbering(hypothesis.source, span)] or spans
+    return [
+        _case(premise, hypothesis, selector.select(hypothesis.source[slice(*span)]), span) for span in claims
+    ]
+
+
+def _is_numbering(text: str, span: Span) -> bool:
+    """A list's "2." at the start of a line, before its item, claims nothing."""
+    return _NUMBERING.match(text, span.start, span.end + 2) is not None and span.end - span.start <= 3
 
 
 def _case(premise: _Text, hypothesis: _Text, evidence: tuple[Span, ...], span: Span) -> Case:

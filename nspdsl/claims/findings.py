@@ -22,7 +22,7 @@ _NO_ARITHMETIC = {"=", "!=", "<", "<=", ">", ">=", "approx", "rounds", "not", "&
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    """`label` is None where the programs abstain, for `reason`. Programs and tags are in the whole input's terms.
+    """`label` is None where the programs abstain, for `reason`. Symbols are the whole input's.
 
     Comparing a stated figure with the premise's shows nothing of the words around it. `rewording` is then the
     claim with the premise's figure put in, which must follow from the premise for the label to stand.

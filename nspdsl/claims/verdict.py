@@ -69,8 +69,8 @@ class Verdict:
     def of(cls, claims: Sequence[Claim]) -> Verdict:
         """A contradiction if any claim is, and entailed if all are.
 
-        The surest refuted or unsettled claim decides. Among entailed claims it is the least sure one, since all
-        must hold. Programs go before the classifier.
+        The surest refuted or unsettled claim decides. Among entailed claims it is the least sure one, since
+        all must hold. Programs go before the classifier.
         """
         labels = {claim.label for claim in claims}
         label = next(

@@ -92,7 +92,7 @@ def json_line(data: object) -> str:
             "{" + ", ".join(f"{json.dumps(str(key))}: {json_line(item)}" for key, item in data.items()) + "}"
         )
     if isinstance(data, list | tuple):
-        return "[" + ", ".join(map(_encode, data)) + "]"
+        return "[" + ", ".join(map(json_line, data)) + "]"
     if isinstance(data, Fraction):
         fits_a_float = sys.float_info.min < abs(data) < sys.float_info.max
         return repr(float(data)) if fits_a_float and decimal_places(data) is None else format_number(data)

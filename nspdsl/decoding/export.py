@@ -95,7 +95,7 @@ def _gbnf(rules: Rules) -> str:
         return "root" if name == START else name.replace("_", "-")
 
     def member(code: int) -> str:
-        return chr(code) if chr(code).isalnum() else f"\\u{code:04x}"
+        return f"\\{chr(code)}" if chr(code) in "\\[]" else chr(code)
 
     def write(element: Element) -> str:
         if isinstance(element, str):

@@ -82,8 +82,8 @@ class _TokenGraph:
 
     def allowed(self, state: State, budget: int, only_closing: bool) -> array[int]:
         moves = self._moves_from(state)
-        # Each level of nesting costs a byte to close, so a cap on the cost keeps programs inside the depth limit.
-        ceiling = 0 if only_closing else MAX_DEPTH
+        # Each level of nesting costs a byte to close, so a cap on the cost keeps to the depth limit.
+        ceiling = -1 if only_closing else MAX_DEPTH
         usable = tuple(
             (target.cost <= ceiling or target.cost < state.cost) and self.closes_within(target, budget - 1)
             for target in moves

@@ -1,4 +1,4 @@
-"""The Lark grammar crossed with the signature table: rules that derive the well-typed programs and no others."""
+"""The Lark grammar crossed with the signature table: rules for the well-typed programs and no others."""
 
 from __future__ import annotations
 
@@ -51,7 +51,7 @@ class Scope:
 
 @lru_cache(maxsize=64)
 def typed_rules(scope: Scope) -> Rules:
-    """Rules from `START` for the programs in scope. Quoted text stays a terminal, for the caller to narrow."""
+    """Rules from `START` for the programs in scope. Quoted text stays a terminal, for callers to narrow."""
     rules = simplify(_Derivation(scope).rules)
     if not rules:
         raise InputError(f"no program over this input gives a {' or '.join(sorted(scope.result_types))}")

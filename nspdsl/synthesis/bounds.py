@@ -43,7 +43,7 @@ HEDGES = [
 def programs_for(
     quantity: Node, claimed: Node, known: Bound | None, stated: Bound | None, equality: str = "="
 ) -> tuple[Node, Node]:
-    """`known` says that the premise gives only a bound on the quantity, and `stated` that the claim is one."""
+    """`known` says that the premise only bounds the quantity, and `stated` that the claim does."""
     if known is None:
         entailed = call(stated.operator if stated else equality, quantity, claimed)
         return entailed, negate(entailed)

@@ -68,7 +68,7 @@ class _Draft:
         return programs_for(quantity, Symbol(claimed), known, stated, equality)
 
     def _equality(self, quantity: Node, claimed: str) -> str:
-        """Prose rounds without saying so, where it gives a scaled amount, a percentage or a decimal quotient."""
+        """Prose rounds without saying so, in scaled amounts, percentages and decimal quotients."""
         value = self.values[claimed]
         used = (self.values[symbol] for symbol in symbols_in(quantity))
         if self.claim_style.is_scaled(value) and not any(map(self.premise_style.is_scaled, used)):
@@ -116,7 +116,7 @@ class _Draft:
             phrase = f"{self.qualifiers[symbol]} {numeral}" if symbol in self.qualifiers else numeral
             opens_sentence = not text or text.endswith((". ", "! ", "? "))
             text += phrase.capitalize() if opens_sentence else phrase.lower()
-            offsets.setdefault(symbol, len(text) - 1)
+            offsets.setdefault(symbol, len(text) - len(numeral))
         text += template[position:]
         return text, {
             symbol: each.symbol

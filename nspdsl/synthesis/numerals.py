@@ -8,7 +8,10 @@ from fractions import Fraction
 
 from nspdsl.printing import format_value
 
-_SMALL = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen"]
+_SMALL = [
+    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve",
+    "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen",
+]  # fmt: skip
 _TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
 _SCALES = {10**12: ("trillion", "tn"), 10**9: ("billion", "bn"), 10**6: ("million", "m")}
 _CURRENCY_WORDS = {"$": "dollars", "£": "pounds", "€": "euros"}

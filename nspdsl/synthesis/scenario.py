@@ -28,7 +28,7 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class ClaimTemplate:
-    """`expressions` compute the claimed slots. In an unsettled claim they are the tempting, wrong arithmetic."""
+    """`expressions` compute the claimed slots. In an unsettled claim they are only a temptation."""
 
     kind: Kind
     text: str

@@ -1,0 +1,28 @@
+import pytest
+
+import nspdsl
+from nspdsl.settings import NliSettings, read_config, updated
+
+
+def test_a_config_changes_only_what_it_names(tmp_path):
+    (tmp_path / "a.toml").write_text("\ufeffseed = 3\r\n[decoder]\r\nepochs = 2\r\n", encoding="utf-8")
+    settings = updated(NliSettings(), read_config(tmp_path / "a.toml"))
+    assert (settings.seed, settings.decoder.epochs) == (3, 2.0)
+    assert settings.decoder.rank == NliSettings().decoder.rank
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"decoder": {"epoch": 1}}, "unknown setting decoder.epoch: the settings there are .*epochs"),
+        ({"decoder": {"batch_size": 0}}, "decoder.batch_size must be above 0"),
+        ({"decoder": {"rank": 1.5}}, "a whole number"),
+        ({"decoder": {"dropout": 2}}, "between 0 and 1"),
+        ({"decoder": {"epochs": True}}, "a number"),
+        ({"decoder": 3}, "a table"),
+        ({"mixed_precision": "fp8"}, "one of auto"),
+    ],
+)
+def test_a_bad_setting_is_named(changes, cause):
+    with pytest.raises(nspdsl.InputError, match=cause):
+        updated(NliSettings(), changes)
