@@ -51,11 +51,15 @@ class Classifier(torch.nn.Module):
             dtype=torch.float32,
             ignore_mismatched_sizes=True,
         )
+        self._limit: int = config.max_position_embeddings - _RESERVED_POSITIONS
         if adapted:
             add_adapter(self.model, settings.rank, settings.frozen_layers)
             for name, weight in self.model.named_parameters():
                 if not name.startswith(self.model.base_model_prefix) or ".pooler." in name:
                     weight.requires_grad_()
+
+    def fits(self, pair: LabelledPair) -> bool:
+        return len(self._tokenize([(pair.premise, pair.hypothesis)]).input_ids[0]) <= self._limit
 
     def forward(self, pairs: Sequence[LabelledPair]) -> torch.Tensor:
         logits = self._logits([(pair.premise, pair.hypothesis) for pair in pairs])
@@ -67,17 +71,20 @@ class Classifier(torch.nn.Module):
         return [dict(zip(self.labels, row, strict=True)) for row in self._logits(pairs).softmax(-1).tolist()]
 
     def _logits(self, pairs: Sequence[tuple[str, str]]) -> Any:
-        premises, hypotheses = map(list, zip(*pairs, strict=True))
-        batch = self.tokenizer(
+        batch = self._tokenize(pairs)
+        if (length := batch.input_ids.shape[1]) > self._limit:
+            raise LimitError(
+                f"a pair has {length:,} tokens, and the classifier reads at most {self._limit:,}"
+            )
+        return self.model(**batch.to(self.model.device)).logits
+
+    def _tokenize(self, pairs: Sequence[tuple[str, str]]) -> Any:
+        premises, hypotheses = (
+            [" ".join(text.split()) for text in texts] for texts in zip(*pairs, strict=True)
+        )
+        return self.tokenizer(
             premises, hypotheses, padding=True, split_special_tokens=True, verbose=False, return_tensors="pt"
         )
-        length, limit = (
-            batch.input_ids.shape[1],
-            self.model.config.max_position_embeddings - _RESERVED_POSITIONS,
-        )
-        if length > limit:
-            raise LimitError(f"a pair has {length:,} tokens, and the classifier reads at most {limit:,}")
-        return self.model(**batch.to(self.model.device)).logits
 
 
 def _labels_of(config: Any) -> list[Label] | None:

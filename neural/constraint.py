@@ -18,6 +18,8 @@ from .tokens import allowed_ids, as_mask, masks_for, opening_token, restricted_l
 
 IGNORED_LABEL = -100
 
+_Key = tuple[int, tuple[int, ...]]
+
 
 class ProgramConstraint(LogitsProcessor):
     """Lets `generate` write only well-typed programs over each row's own symbols and text.
@@ -59,17 +61,12 @@ class ProgramConstraint(LogitsProcessor):
                 f"no program fits in max_new_tokens={max_new_tokens}, start and end tokens included"
             )
         self._prompts: list[list[int]] = []
-        self._longest = 0
-        self._cursors: dict[tuple[int, tuple[int, ...]], Cursor | None] = {}
+        self._cursors: dict[_Key, Cursor | None] = {}
 
     def __call__(self, input_ids: torch.Tensor, scores: torch.Tensor) -> Any:
         rows = input_ids.tolist()
-        copies = self._copies(len(rows))
-        prompt_length = self._prompt_length(rows[::copies])
-        # Beams are reordered without notice, so a row is known only by its example and its prefix.
-        keys = [(index // copies, tuple(row[prompt_length:])) for index, row in enumerate(rows)]
-        self._cursors = {key: self._cursor(*key) for key in keys}
-        allowed = [self._allowed(self._cursors[key], first=not key[1]) for key in keys]
+        keys = self._keys(rows, self._copies(len(rows)))
+        allowed = [self._allowed(self._cursor(key), first=not key[1]) for key in keys]
         mask = as_mask(allowed, scores.shape[-1]).to(scores.device)
         masked = scores.masked_fill(~mask, -torch.inf)
         # Another processor, such as a ban on repeated n-grams, may have ruled out every allowed token.
@@ -120,20 +117,26 @@ class ProgramConstraint(LogitsProcessor):
             )
         return copies
 
-    def _prompt_length(self, rows: list[list[int]]) -> int:
-        """Rows that don't go on from the last call's prompts are the prompts of a new call."""
+    def _keys(self, rows: list[list[int]], copies: int) -> list[_Key]:
+        """Beams are reordered without notice, so a row is known only by its example and its prefix."""
         length = len(self._prompts[0]) if self._prompts else 0
-        if len(rows[0]) > self._longest + 1 or [row[:length] for row in rows] != self._prompts:
-            self._prompts, self._cursors, self._longest = rows, {}, 0
-        self._longest = max(self._longest, len(rows[0]))
-        return len(self._prompts[0])
+        keys = [(index // copies, tuple(row[length:])) for index, row in enumerate(rows)]
+        same_prompts = [row[:length] for row in rows[::copies]] == self._prompts
+        if same_prompts and all(
+            prefix and (example, prefix[:-1]) in self._cursors for example, prefix in keys
+        ):
+            return keys
+        # Rows that don't go on from a prefix already seen are the prompts of a new call.
+        self._prompts = rows[::copies]
+        self._cursors = {(example, ()): start for example, start in enumerate(self._starts)}
+        return [(example, ()) for example, _ in keys]
 
-    def _cursor(self, example: int, prefix: tuple[int, ...]) -> Cursor | None:
-        known = len(prefix) - 1 if prefix and (example, prefix[:-1]) in self._cursors else 0
-        cursor = self._cursors[example, prefix[:known]] if known else self._starts[example]
-        for position in range(known, len(prefix)):
-            cursor = self._advance(cursor, prefix[position], first=position == 0)
-        return cursor
+    def _cursor(self, key: _Key) -> Cursor | None:
+        if key not in self._cursors:
+            example, prefix = key
+            parent = self._cursors[example, prefix[:-1]]
+            self._cursors[key] = self._advance(parent, prefix[-1], first=len(prefix) == 1)
+        return self._cursors[key]
 
     def _advance(self, cursor: Cursor | None, token: int, *, first: bool) -> Cursor | None:
         if cursor is None or token in self._end_tokens:

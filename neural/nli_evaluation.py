@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from nspdsl.claims.findings import Finding, Probabilities
+from nspdsl.claims.findings import Finding
+from nspdsl.claims.judging import Probabilities
 from nspdsl.claims.scoring import breakdown, hits, lacks_contradictions, percent
 from nspdsl.claims.verdict import Policy, Verdict
 from nspdsl.data.nli import NliExample

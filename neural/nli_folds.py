@@ -19,6 +19,7 @@ from nspdsl.errors import InputError
 from .folder import CONFIG_NAME, ModelFolder
 from .nli_evaluation import Evaluation
 from .nli_training import Config, digest, fit, settings_for
+from .training import make_accelerator
 from .verifier import Verifier
 
 
@@ -46,6 +47,13 @@ def cross_validate(
     if digest(examples) in [run["digest"] for run in history]:
         raise InputError(f"{model} was trained on these rows, so no fold would be held out from it")
     settings = settings_for(config, start)
+    if make_accelerator(settings, device).num_processes > 1:
+        raise InputError("cross-validation runs in one process: start it without accelerate launch")
+    if start:
+        print(
+            f"Every fold starts from {model}: the scores hold only if it never saw these rows.",
+            file=sys.stderr,
+        )
     two_way = lacks_contradictions([example.label for example in examples])
     splits = islice(split_folds(examples, folds, grouped=grouped, seed=settings.seed), max_folds)
     scores, predictions = [], []

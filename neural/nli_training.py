@@ -124,8 +124,8 @@ def fit(
     parts = {"decoder": run("decoder", decoder, lessons)}
     if settings.classifier.epochs:
         set_seed(settings.seed)
-        pairs = [LabelledPair(each.premise, each.hypothesis, each.label) for each in examples]
-        parts["classifier"] = run("classifier", Classifier(settings.classifier, adapted=True), pairs)
+        classifier = Classifier(settings.classifier, adapted=True)
+        parts["classifier"] = run("classifier", classifier, _pairs(classifier, examples))
     elif start and (weights := start.weights("classifier")):
         parts["classifier"] = weights
     accelerator.wait_for_everyone()
@@ -182,6 +182,20 @@ def _vocabulary(
         names |= {signature.name for signature in start.signatures(language)}
         quotes = quotes or start.config["quotes"]
     return tuple(signature for signature in language.signatures if signature.name in names), quotes
+
+
+def _pairs(classifier: Classifier, examples: Sequence[NliExample]) -> list[LabelledPair]:
+    pairs = []
+    for number, example in enumerate(examples, 1):
+        pair = LabelledPair(example.premise, example.hypothesis, example.label)
+        if classifier.fits(pair):
+            pairs.append(pair)
+        else:
+            print(
+                f"left out of the classifier's training, row {example.id or number}: too long",
+                file=sys.stderr,
+            )
+    return pairs
 
 
 def _lessons(decoder: ProgramDecoder, rows: Sequence[Supervised], settings: NliSettings) -> list[Lesson]:

@@ -14,6 +14,7 @@ import torch
 from accelerate import Accelerator
 from accelerate.utils import set_seed
 
+from nspdsl.errors import InputError
 from nspdsl.progress import Progress
 from nspdsl.settings import LoopSettings, PartSettings
 
@@ -32,7 +33,10 @@ def make_accelerator(settings: LoopSettings, device: str | None) -> Accelerator:
     precision = settings.mixed_precision
     if precision == "auto":
         precision = "bf16" if has_fast_bf16(chosen) else "no"
-    accelerator = Accelerator(cpu=chosen.type == "cpu", mixed_precision=precision)
+    try:
+        accelerator = Accelerator(cpu=chosen.type == "cpu", mixed_precision=precision)
+    except ValueError as error:
+        raise InputError(f"can't train on {chosen} with mixed_precision {precision}: {error}") from error
     if chosen.index is not None and accelerator.num_processes == 1:
         accelerator.state.device = chosen
     return accelerator

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from nspdsl.claims.evidence import Case, split_cases
-from nspdsl.claims.findings import Finding, Probabilities, weigh
-from nspdsl.claims.judging import judge, question_for
+from nspdsl.claims.findings import Finding, weigh
+from nspdsl.claims.judging import Probabilities, judge, question_for
 from nspdsl.claims.verdict import Policy, Verdict
 from nspdsl.errors import InputError
 from nspdsl.language import Language

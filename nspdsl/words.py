@@ -14,13 +14,17 @@ _FUNCTION_WORDS = frozenset(
     )
 )
 _WORD = re.compile(r"\d[\d,.]*\d|\w+")
+_OPENERS = "The|An?|He|She|It|They|We|There|This|That|These|His|Her|Its|Their|But"
 _BREAK = re.compile(
-    r"""(?<![.!?])([.!?]+)["'”’)\]]*+(?=\s+["'“‘(\[]?(\S))|\n[^\S\n]*+(?=\n|[-*•]\s|\d\d?[.)] )"""
+    rf"""(?<![.!?])(?P<stop>[.!?]+)["'”’)\]]*+(?=\s+["'“‘(\[]?(?P<next>\w+|\S))"""
+    # A line break alone may only be wrapping.
+    rf"""|\n[^\S\n]*+(?=\n|[-*•]\s|\d\d?[.)][ ]|(?:{_OPENERS})\s)"""
 )
+_OPENER = re.compile(_OPENERS, re.IGNORECASE)
 # These go before a name or a number, which looks like the start of a sentence.
 _ABBREVIATION = re.compile(
-    r"(?:(?<![\w°'’])(?:Mrs?|Ms|Dr|Prof|St|Mt|Gen|Gov|Sen|Rep|Rev|Lt|Col|Sgt|Capt|Nos?|Rs|Re|Fig|vs?|approx|ca?"
-    r"|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec|[A-Z]|e\.g|i\.e))$"
+    r"(?<![\w°'’])(?:Mrs?|Ms|Dr|Prof|St|Mt|Gen|Gov|Sen|Rep|Rev|Lt|Col|Sgt|Capt|Nos?|[Rr]s|Re|Fig|vs?|approx|ca?"
+    r"|Inc|Corp|Co|Ltd|Jr|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec|[A-Z]|[a-z]\.[a-z])$"
 )
 _LONGEST_ABBREVIATION = 8
 
@@ -50,7 +54,10 @@ def trimmed(text: str, start: int, end: int) -> Span:
 
 
 def _ends_sentence(text: str, found: re.Match[str]) -> bool:
-    if found[1] is None:
+    if found["stop"] is None:
         return True
-    abbreviated = _ABBREVIATION.search(text, max(0, found.start() - _LONGEST_ABBREVIATION), found.start())
-    return not found[2].islower() and not (found[1] == "." and abbreviated)
+    following, look_back = found["next"], max(0, found.start() - _LONGEST_ABBREVIATION)
+    is_opener = _OPENER.fullmatch(following) is not None
+    if found["stop"] == "." and _ABBREVIATION.search(text, look_back, found.start()):
+        return is_opener and following.istitle() and len(following) > 1
+    return not following[0].islower() or (is_opener and found[0] == ".")

@@ -2,27 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from nspdsl.claims.evidence import Case
 from nspdsl.claims.labels import Label, label_from
+from nspdsl.claims.rewording import rewording
 from nspdsl.claims.rewriting import rename, symbols_in
-from nspdsl.claims.units import unit_clash
+from nspdsl.claims.units import unit_clash, units_agree
 from nspdsl.claims.verdict import Claim, Expert
-from nspdsl.language import Call, Language, Node, NullWord, Symbol, parse, run, unparse, walk
+from nspdsl.language import Call, Language, Node, NullWord, parse, run, unparse
 from nspdsl.tagging import Tag
-from nspdsl.tagging.qualifiers import qualifier_start
 from nspdsl.values import Date, Null
-
-Probabilities = Mapping[Label, float]
-
-_NO_ARITHMETIC = {"=", "!=", "<", "<=", ">", ">=", "approx", "rounds", "not", "&", "|"}
 
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    """`label` is None where the programs abstain, for `reason`. Symbols are the whole input's.
+    """`label` is None where the programs abstain, for `reason`. `programs` are in the whole input's symbols;
+    `used` and `checked` are in the case's.
 
     Comparing a stated figure with the premise's shows nothing of the words around it. `rewording` is then the
     claim with the premise's figure put in, which must follow from the premise for the label to stand.
@@ -33,39 +29,37 @@ class Finding:
     reason: str | None = None
     score: float = 0.0
     programs: tuple[str, str] | None = None
-    used: tuple[Tag, ...] = ()
+    used: frozenset[str] = frozenset()
+    checked: frozenset[str] = frozenset()
     rewording: str | None = None
 
     @property
     def unchecked(self) -> tuple[Tag, ...]:
-        return tuple(
-            tag for symbol, tag in self.case.tags.items() if symbol[0] == "N" and tag not in self.used
-        )
+        tags = self.case.tags.items()
+        return tuple(tag for symbol, tag in tags if symbol.startswith("N") and symbol not in self.checked)
 
     @property
     def new_figures(self) -> list[Tag]:
         """The unchecked figures that the premise doesn't hold."""
-        return [
-            tag for tag in self.unchecked if not any(_holds(known, tag) for known in self.case.premise_tags)
-        ]
+        known = self.case.premise_tags
+        return [tag for tag in self.unchecked if not any(_holds(each, tag) for each in known)]
 
     def as_claim(self, label: Label, expert: Expert, score: float, reason: str | None) -> Claim:
+        case = self.case
         e_program, c_program = self.programs or (None, None)
-        bindings = {tag.symbol: tag.value for tag in self.used}
-        text, (start, end) = self.case.local.sources[1], self.case.span
         return Claim(
-            text,
-            start,
-            end,
-            label,
-            expert,
-            score,
-            e_program,
-            c_program,
-            bindings,
-            self.unchecked,
-            self.case.evidence,
-            reason,
+            text=case.local.sources[1],
+            start=case.span.start,
+            end=case.span.end,
+            label=label,
+            expert=expert,
+            score=score,
+            e_program=e_program,
+            c_program=c_program,
+            bindings={tag.symbol: tag.value for symbol, tag in case.tags.items() if symbol in self.used},
+            unchecked=self.unchecked,
+            evidence=case.evidence,
+            reason=reason,
         )
 
 
@@ -74,52 +68,45 @@ def weigh(
 ) -> Finding:
     """Run a case's programs, which are over its local symbols, and hold their label to what they checked."""
     trees = parse(e_program), parse(c_program)
-    symbols = sorted({symbol for tree in trees for symbol in symbols_in(tree)}, key=list(case.tags).index)
-    names = {symbol: case.tags[symbol].symbol for symbol in symbols}
+    names = {symbol: case.tags[symbol].symbol for tree in trees for symbol in symbols_in(tree)}
     programs = unparse(rename(trees[0], names)), unparse(rename(trees[1], names))
-
-    def finding(label: Label | None, reason: str | None = None, rewording: str | None = None) -> Finding:
-        return Finding(
-            case, label, reason, score, programs, tuple(case.tags[each] for each in symbols), rewording
-        )
-
+    finding = Finding(case, score=score, programs=programs, used=frozenset(names))
     results = [run(program, case.local, language=language) for program in (e_program, c_program)]
     label = label_from(*results)
     if NullWord() in trees:
-        return finding(None, "no program applies")
+        return replace(finding, reason="no program applies")
     if label is None:
         nulls = (f"a program is NULL: {result.reason}" for result in results if isinstance(result, Null))
-        return finding(None, next(nulls, "both programs are true"))
-    if not any(symbol.startswith("M") for symbol in symbols):
-        return finding(None, "the programs use nothing from the premise")
+        return replace(finding, reason=next(nulls, "both programs are true"))
+    checked = _upheld(trees[0], case, language) if label is Label.ENTAILMENT else finding.used
+    if not any(symbol.startswith("M") for symbol in checked):
+        return replace(finding, reason="the programs use nothing from the premise")
+    finding = replace(finding, checked=checked)
     if clash := next(filter(None, (unit_clash(tree, case.tags) for tree in trees)), None):
-        return finding(Label.NEUTRAL, f"the amounts are in different units, {clash[0]} and {clash[1]}")
-    if label is Label.ENTAILMENT and (new := finding(label).new_figures):
-        return finding(None, f'no program checked "{new[0].text}", which the premise doesn\'t hold')
-    return finding(label, rewording=None if label is Label.NEUTRAL else _rewording(case, trees))
+        return replace(finding, label=Label.NEUTRAL, reason="the units differ: {} and {}".format(*clash))
+    if label is Label.ENTAILMENT and (new := finding.new_figures):
+        return replace(finding, reason=f'no program checked "{new[0].text}", which the premise doesn\'t hold')
+    if label is Label.CONTRADICTION and not case.is_complete:
+        return replace(
+            finding, label=Label.NEUTRAL, reason="more figures bear on the claim than could be read"
+        )
+    return replace(
+        finding, label=label, rewording=None if label is Label.NEUTRAL else rewording(case.local, trees)
+    )
+
+
+def _upheld(condition: Node, case: Case, language: Language | None) -> frozenset[str]:
+    """The symbols of a true condition, less those that stand only in a false alternative."""
+    if not (isinstance(condition, Call) and condition.name in {"&", "|"}):
+        return frozenset(symbols_in(condition))
+    true = [part for part in condition.arguments if run(unparse(part), case.local, language=language) is True]
+    return frozenset(symbol for part in true for symbol in _upheld(part, case, language))
 
 
 def _holds(known: Tag, claimed: Tag) -> bool:
     if not isinstance(known.value, Date):
-        return known.value == claimed.value
+        return known.value == claimed.value and units_agree(known.unit, claimed.unit)
     if not isinstance(claimed.value, Date):
         return claimed.value == known.value.year
-    return all(
-        getattr(claimed.value, field) in (None, getattr(known.value, field))
-        for field in ("year", "month", "day")
-    )
-
-
-def _rewording(case: Case, trees: tuple[Node, Node]) -> str | None:
-    calls = [node for tree in trees for node in walk(tree) if isinstance(node, Call)]
-    if any(node.name not in _NO_ARITHMETIC for node in calls):
-        return None
-    pairs = [sorted(each.name for each in node.arguments if isinstance(each, Symbol)) for node in calls]
-    counterparts = {pair[1]: pair[0] for pair in pairs if [name[0] for name in pair] == ["M", "N"]}
-    premise, claim = case.local.sources
-    tags = {tag.symbol: tag for tag in case.local.tags}
-    for stated in sorted((tags[symbol] for symbol in counterparts), key=lambda tag: -tag.start):
-        known = tags[counterparts[stated.symbol]]
-        figure = premise[qualifier_start(premise, known.start) : known.end]
-        claim = claim[: qualifier_start(claim, stated.start)] + figure + claim[stated.end :]
-    return claim if counterparts else None
+    fields = "year", "month", "day"
+    return all(getattr(claimed.value, field) in (None, getattr(known.value, field)) for field in fields)

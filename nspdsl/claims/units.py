@@ -4,44 +4,70 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from itertools import combinations
+from typing import NamedTuple
 
-from nspdsl.language import Call, Node, Symbol, walk
+from nspdsl.language import Call, Literal, Node, Symbol, walk
 from nspdsl.tagging import Tag
 from nspdsl.tagging.units import is_currency
 
-_COMPARISONS = {"=", "!=", "<", "<=", ">", ">=", "approx", "rounds"}
+COMPARISONS = frozenset({"=", "!=", "<", "<=", ">", ">=", "approx", "rounds"})
+
 _LIKE_TERMS = {"add", "diff", "sub", "avg", "max", "min", "abs"}
-_SYNONYMS = [{"GBP", "pound"}, {"percent", "point"}, {"cent", "penny"}]
+_SMALL_CHANGE = {"cent", "penny"}
+_MONEY_WORDS = {"pound", "franc", "peso", *_SMALL_CHANGE}
+# Prose uses the first of each for the others.
+_LOOSE_NAMES = {
+    "pound": {"GBP"},
+    "franc": {"CHF"},
+    "peso": {"MXN", "PHP"},
+    "penny": {"cent"},
+    "point": {"percent"},
+    "ton": {"tonne"},
+    "degree": {"degree Celsius", "degree Fahrenheit"},
+    "mile": {"mile per hour"},
+    "kilometre": {"kilometre per hour"},
+}
+
+
+class _Units(NamedTuple):
+    """The units that a value may be in. Of a product or a quotient only the money is followed."""
+
+    names: frozenset[str]
+    only_money: bool = False
+
+
+def units_agree(one: str | None, other: str | None) -> bool:
+    if one is None or other is None:
+        return True
+    return one == other or other in _LOOSE_NAMES.get(one, ()) or one in _LOOSE_NAMES.get(other, ())
 
 
 def unit_clash(program: Node, tags: Mapping[str, Tag]) -> tuple[str, str] | None:
     """Two units that the program treats as one."""
     for node in walk(program):
-        if isinstance(node, Call) and node.name in _COMPARISONS | _LIKE_TERMS:
-            known = filter(None, (_units(argument, tags) for argument in node.arguments))
-            for left, right in combinations(known, 2):
-                if not any(_agree(one, other) for one in left for other in right):
+        if isinstance(node, Call) and node.name in COMPARISONS | _LIKE_TERMS:
+            for pair in combinations((_units(argument, tags) for argument in node.arguments), 2):
+                only_money = any(units.only_money for units in pair)
+                left, right = (_money(units.names) if only_money else units.names for units in pair)
+                if left and right and not any(units_agree(one, other) for one in left for other in right):
                     return min(left), min(right)
     return None
 
 
-def _units(node: Node, tags: Mapping[str, Tag]) -> set[str]:
-    """The units that the node's value may be in. None are known of a product, unless it is money."""
+def _units(node: Node, tags: Mapping[str, Tag]) -> _Units:
     if isinstance(node, Symbol):
-        return set(filter(None, [tags[node.name].unit]))
-    if not isinstance(node, Call):
-        return set()
-    units = {unit for argument in node.arguments for unit in _units(argument, tags)}
+        return _Units(frozenset(filter(None, [tags[node.name].unit])))
+    if not isinstance(node, Call) or node.name not in {*_LIKE_TERMS, "mul", "div"}:
+        return _Units(frozenset())
+    parts = [_units(argument, tags) for argument in node.arguments]
+    names = frozenset(name for part in parts for name in part.names)
     if node.name in _LIKE_TERMS:
-        return units
-    if node.name not in {"mul", "div"}:
-        return set()
-    # Money over money is a count. Money that is scaled may be in cents, and stays clear of other currencies.
-    is_ratio = node.name == "div" and any(map(is_currency, _units(node.arguments[1], tags)))
-    money = set() if is_ratio else {unit for unit in units if is_currency(unit)}
-    return money | {"cent"} if money else money
+        return _Units(names, any(part.only_money for part in parts))
+    is_ratio = node.name == "div" and _money(parts[1].names)
+    # Scaling by a constant turns dollars into cents, or cents into dollars.
+    is_converted = Literal(100) in node.arguments and (node.name == "mul" or names & _SMALL_CHANGE)
+    return _Units(frozenset() if is_ratio or is_converted else _money(names), only_money=True)
 
 
-def _agree(one: str, other: str) -> bool:
-    # One name may hold the other: a degree and a degree Celsius, a ton and a tonne.
-    return one.startswith(other) or other.startswith(one) or {one, other} in _SYNONYMS
+def _money(names: frozenset[str]) -> frozenset[str]:
+    return frozenset(name for name in names if is_currency(name) or name in _MONEY_WORDS)

@@ -69,18 +69,18 @@ class Verdict:
     def of(cls, claims: Sequence[Claim]) -> Verdict:
         """A contradiction if any claim is, and entailed if all are.
 
-        The surest refuted or unsettled claim decides. Among entailed claims it is the least sure one, since
-        all must hold. Programs go before the classifier.
+        Among entailed claims the least sure one decides, since all must hold. Otherwise it is the surest
+        with the label, and programs go before the classifier.
         """
         labels = {claim.label for claim in claims}
         label = next(
             each for each in (Label.CONTRADICTION, Label.NEUTRAL, Label.ENTAILMENT) if each in labels
         )
-        sign = -1 if label is Label.ENTAILMENT else 1
-        deciding = max(
-            (claim for claim in claims if claim.label is label),
-            key=lambda claim: (claim.expert is Expert.PROGRAM, sign * claim.score),
-        )
+        agreeing = [claim for claim in claims if claim.label is label]
+        if label is Label.ENTAILMENT:
+            deciding = min(agreeing, key=lambda claim: claim.score)
+        else:
+            deciding = max(agreeing, key=lambda claim: (claim.expert is Expert.PROGRAM, claim.score))
         return cls(
             label,
             deciding.expert,

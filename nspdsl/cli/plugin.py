@@ -39,5 +39,6 @@ def neural() -> Any:
         if (error.name or "").partition(".")[0] not in _EXTRA:
             raise
         raise InputError(
-            f'this command needs {error.name}. In the nspdsl folder, run: pip install ".[neural]"'
+            f'this command needs {error.name}. Run pip install ".[neural]" in the nspdsl folder, or '
+            'pip install "nspdsl[neural] @ URL" with the URL that nspdsl came from'
         ) from None

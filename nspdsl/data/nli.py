@@ -45,10 +45,15 @@ def read_nli(path: str | Path) -> list[NliExample]:
         try:
             if record.error:
                 raise InputError(record.error)
+            for name in "premise", "hypothesis":
+                if not record.text(name).strip():
+                    raise InputError(f"the {name} is empty")
             if "s1numrec" in record.fields:
                 examples.append(_from_released_programs(record))
             elif record.fields.get("label") != _NO_CONSENSUS:
                 examples.append(_from_row(record))
+                if examples[-1].tags is not None:
+                    examples[-1].prepare()
         except (InputError, ProgramError) as error:
             raise InputError(f"{path}, line {record.line}: {error}") from error
     if not examples:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import random
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from nspdsl.claims.labels import label_from
@@ -14,6 +14,7 @@ from nspdsl.language import Call, Node, Symbol, run, unparse, walk
 from nspdsl.synthesis.bounds import HEDGES, WORDINGS, Bound, programs_for
 from nspdsl.synthesis.numerals import Style, looks_like_year
 from nspdsl.synthesis.quantities import Values, compute, mistaken, resample, rounded, scaled
+from nspdsl.synthesis.rephrasing import as_range, negated
 from nspdsl.synthesis.scenario import CLAIMED_SLOTS, SLOT, ClaimTemplate, Kind, slot_symbol, written_slots
 from nspdsl.tagging import tag
 
@@ -23,12 +24,14 @@ _BOUND_WEIGHTS = [4, 4, 1.5, 1]
 
 @dataclass(frozen=True, slots=True)
 class Odds:
-    """How often a claim is right, rounded or a bound, and how often the premise gives only a bound."""
+    """How often a claim is right, rounded, a bound, a range or negated, and the premise only a bound."""
 
     right: float = 0.55
     hedged: float = 0.13
     claim_bound: float = 0.13
     premise_bound: float = 0.04
+    ranged: float = 0.02
+    negated: float = 0.08
 
 
 @dataclass(slots=True)
@@ -66,6 +69,18 @@ class _Draft:
         self.values[claimed] = value
         equality = "approx" if hedged else self._equality(quantity, claimed)
         return programs_for(quantity, Symbol(claimed), known, stated, equality)
+
+    def state_range(self, quantity: Node) -> tuple[Node, Node] | None:
+        right = compute(quantity, self.values)
+        if right is None:
+            return None
+        low = scaled(rounded(right, 2), self.rng.uniform(0.6, 1.2))
+        self.values |= dict(zip(_CLAIMED, (low, scaled(low, self.rng.uniform(1.2, 1.6))), strict=True))
+        self.claim = replace(self.claim, text=as_range(self.claim.text))
+        inside = call(
+            "&", call(">=", quantity, Symbol(_CLAIMED[0])), call("<=", quantity, Symbol(_CLAIMED[1]))
+        )
+        return inside, negate(inside)
 
     def _equality(self, quantity: Node, claimed: str) -> str:
         """Prose rounds without saying so, in scaled amounts, percentages and decimal quotients."""
@@ -137,10 +152,16 @@ def fill(premise: str, claim: ClaimTemplate, odds: Odds, rng: random.Random) -> 
     programs = _programs(draft)
     if programs is None:
         return None
+    if (
+        len(claim.expressions) == 1
+        and rng.random() < odds.negated
+        and (opposite := negated(draft.claim.text, rng))
+    ):
+        draft.claim, programs = replace(claim, text=opposite), programs[::-1]
     if written and rng.random() < 0.06 and draft.can_qualify(symbol := rng.choice(list(written))):
         draft.qualifiers[symbol] = rng.choice(HEDGES)
     premise_text, premise_names = draft.render(premise, draft.premise_style, "M")
-    hypothesis, names = draft.render(claim.text, draft.claim_style, "N")
+    hypothesis, names = draft.render(draft.claim.text, draft.claim_style, "N")
     if claim.kind in {Kind.UNSETTLED, Kind.VERBAL}:
         return NliExample(premise_text, hypothesis, claim.label, "NULL", "NULL")
     names |= premise_names
@@ -157,6 +178,8 @@ def _programs(draft: _Draft) -> tuple[Node, ...] | None:
         return ()
     if draft.claim.kind is Kind.CONDITION:
         return expressions[0], negate(expressions[0])
+    if len(expressions) == 1 and draft.rng.random() < draft.odds.ranged:
+        return draft.state_range(expressions[0])
     stated = [
         draft.state(quantity, claimed, plain=len(expressions) > 1)
         for quantity, claimed in zip(expressions, _CLAIMED, strict=False)

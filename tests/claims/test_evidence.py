@@ -18,7 +18,8 @@ def cases(premise, hypothesis):
     [
         ["Mr. Li paid Rs. 500 on Jan. 3.", "J. K. Rao paid $2.50!", '"Why?" he asked.', "40 came."],
         ["U.S. sales rose approx. 5 p.c. in May.", "It was 30°C.", "They left\nat once."],
-        ["Totals:", "- 5 cats", "- 3 dogs"],
+        ["Acme Inc. CEO Al left at 5 p.m. Monday.", "He is in the U.S.", "The rest stayed.", "he came back."],
+        ["Totals:", "He has 5", "She has 7", "- 5 cats", "- 3 dogs"],
     ],
 )
 def test_sentences(parts):
@@ -42,6 +43,18 @@ def test_a_long_premise_yields_the_sentences_that_bear_on_the_claim(template):
         assert premise[whole.start : whole.end] == case.local.sources[0][local.start : local.end]
 
 
+def test_a_few_figures_are_all_read_however_far_apart():
+    [case] = cases(
+        f"Sam had 98 pennies. {'The sun shone on the bay. ' * 40} Later he spent 93.", "Sam has 5."
+    )
+    assert list(case.local.bindings.values()) == [98, 93, 5]
+
+
+def test_a_claim_that_opens_with_a_pronoun_follows_the_last_ones_subject():
+    _, second = cases(f"{FILLER} Zelda got 3 and won 5.", "Zelda was lucky. She has 8.")
+    assert "Zelda got 3" in second.local.sources[0]
+
+
 def test_a_run_on_claim_is_cut_into_windows_and_no_figure_is_lost():
     hypothesis = FILLER.replace(". F", " and f")
     found = cases("Boats left.", hypothesis)
@@ -59,7 +72,7 @@ def test_every_figure_of_the_hypothesis_is_in_a_claim(words):
 
 
 def test_a_lists_numbering_claims_nothing():
-    found = cases("Rain.", "1. He has 5 pens.\n2. She has 7.")
+    found = cases("Rain.", "1. He has 5 pens.\n\n---\n\n2. She has 7.")
     assert [case.local.text for case in found] == ["Rain.\nHe has 5@N1 pens.", "Rain.\nShe has 7@N1."]
 
 

@@ -78,6 +78,7 @@ def test_the_classifier_answers_for_null_and_invalid_programs(e_program, c_progr
     [
         (SAM, "He has 5 pennies and 7 dimes.", None, ["7"]),
         (SAM, "He has 6 pennies and 7 dimes.", "contradiction", ["7"]),
+        ("He had $98 and spent $93.", "He has $5, down from €98.", None, ["€98"]),
         (SAM, "He has 5 of his 98 pennies.", "entailment", ["98"]),
         (f"{SAM} That was on 3 May 2020.", "He had 5 pennies in 2020.", "entailment", ["2020"]),
         (f"{SAM} That was on 3 May 2020.", "He had 5 pennies in May 2020.", "entailment", ["May 2020"]),
@@ -106,6 +107,13 @@ def test_programs_entail_no_figure_that_is_unchecked_and_new(premise, hypothesis
         ("It rose from $20 to $25.", "It rose 25%.", "mul(div(diff(M2,M1),M1),100)=N1", "entailment"),
         ("It rose from 40% to 45%.", "It rose 5 points.", "diff(M2,M1)=N1", "entailment"),
         ("He ran 5 km and 3 km.", "He ran 8 miles.", "add(M1,M2)=N1", "neutral"),
+        ("3 pens at $2 and 4 at €5.", "He spent €26.", "add(mul(M1,M2),mul(M3,M4))=N1", "neutral"),
+        ("3 pens at $2.", "He spent 6 cents.", "mul(M1,M2)=N1", "neutral"),
+        ("3 pens at 2 pounds.", "He spent $6.", "mul(M1,M2)=N1", "neutral"),
+        ("3 pens at 50 cents.", "He spent $1.50.", "div(mul(M1,M2),100)=N1", "entailment"),
+        ("He took 10% off $50.", "He saved £5.", "div(mul(M1,M2),100)=N1", "neutral"),
+        ("It weighs 3 pounds.", "It weighs 48 ounces.", "mul(M1,16)=N1", "entailment"),
+        ("It is 5 cents.", "It is 5 centimetres.", "M1=N1", "neutral"),
         ("He ran 2 hours.", "He ran 120 minutes.", "mul(M1,60)=N1", "entailment"),
     ],
 )
@@ -130,6 +138,39 @@ def test_the_odds_for_neutral_apply_only_to_a_new_figure():
     assert judge(finding(SAM, "Sam is 12.", "NULL", "NULL"), said, 16).label == "neutral"
     assert judge(finding(SAM, "Sam spent nothing.", "NULL", "NULL"), said, 16).label == "contradiction"
     assert judge(finding(SAM, "Sam is 12.", "NULL", "NULL"), answer(0.4, 0.3, 0.3), 16).label == "entailment"
+    assert (
+        judge(finding(SAM, "Sam is 12.", "NULL", "NULL"), answer(0.4, 0.1, 0.5), 4).label == "contradiction"
+    )
+
+
+@pytest.mark.parametrize(
+    ("e_program", "c_program"),
+    [("diff(M1,M2)=N1|N2=M1", None), ("diff(M1,M2)=N1", "N2=M1"), ("div(N1,0)=N2", None)],
+)
+def test_a_figure_is_checked_only_by_a_condition_that_held(e_program, c_program):
+    found = finding(SAM, "He has 5 pennies and 7 dimes.", e_program, c_program)
+    assert found.label is None
+    assert found.unchecked[-1].text == "7"
+
+
+@pytest.mark.parametrize(
+    ("hypothesis", "program", "reworded"),
+    [
+        ("It holds exactly 400 people.", "M1=N1", "It holds 350 people."),
+        ("It holds no more than 400.", "M1<=N1", "It holds 350."),
+        ("It holds $350.", "M1=N1", "It holds $350."),
+        ("It doesn't hold 400.", "M1!=N1", None),
+        ("It holds between 300 and 400.", "M1>=N1&M1<=N2", None),
+    ],
+)
+def test_rewording_keeps_the_assertion(hypothesis, program, reworded):
+    assert finding("It holds 350 people.", hypothesis, program).rewording == reworded
+
+
+def test_programs_refute_nothing_from_a_part_of_the_figures():
+    premise = " ".join(f"A store sold {number} bikes." for number in range(100, 160))
+    found = finding(premise, "The stores sold 7,770 bikes.", "add(M1,M2,M3)=N1")
+    assert (found.label, found.reason) == ("neutral", "more figures bear on the claim than could be read")
 
 
 @pytest.mark.parametrize(

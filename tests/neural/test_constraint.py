@@ -80,7 +80,8 @@ def test_beams_outnumbering_the_programs_give_no_invalid_one(bart):
 
 def test_one_constraint_serves_calls_with_other_prompts(tokenizer, model):
     constraint = ProgramConstraint(tokenizer, INPUTS[1:2], max_new_tokens=10)
-    for prompt in INPUTS[1], INPUTS[0], INPUTS[2], INPUTS[2]:
+    longer = nspdsl.prepare(passage=f"{INPUTS[2].text} Program: ")
+    for prompt in INPUTS[1], INPUTS[0], INPUTS[2], INPUTS[2], longer:
         [ids] = generate(tokenizer, model, [prompt], constraint, max_new_tokens=10)
         assert_valid(decode(tokenizer, ids), INPUTS[1])
 

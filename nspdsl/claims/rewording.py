@@ -1,0 +1,35 @@
+"""A claim with the premise's own figure in place of the one that it states."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from nspdsl.claims.units import COMPARISONS
+from nspdsl.language import Call, Node, Symbol, walk
+from nspdsl.tagging import Prepared
+from nspdsl.tagging.qualifiers import qualifier_start
+
+_NO_ARITHMETIC = COMPARISONS | {"not", "&", "|"}
+_NEGATION = re.compile(r"\b(?:not|never)\b|n['’]t\b", re.IGNORECASE)
+_EXACTNESS = re.compile(r"\b(?:exactly|precisely|just|only)\s+$", re.IGNORECASE)
+
+
+def rewording(prepared: Prepared, programs: Sequence[Node]) -> str | None:
+    """None if the programs compute anything, or if swapping the figure wouldn't leave the same assertion."""
+    calls = [node for program in programs for node in walk(program) if isinstance(node, Call)]
+    if any(node.name not in _NO_ARITHMETIC for node in calls):
+        return None
+    pairs = [sorted(each.name for each in node.arguments if isinstance(each, Symbol)) for node in calls]
+    counterparts = {pair[1]: pair[0] for pair in pairs if [name[0] for name in pair] == ["M", "N"]}
+    # A range states two figures for one.
+    if not counterparts or len(set(counterparts.values())) < len(counterparts):
+        return None
+    premise, claim = prepared.sources
+    tags = {tag.symbol: tag for tag in prepared.tags}
+    for stated in sorted((tags[symbol] for symbol in counterparts), key=lambda tag: -tag.start):
+        known = tags[counterparts[stated.symbol]]
+        if (known.value, known.qualifier) != (stated.value, stated.qualifier):
+            before = _EXACTNESS.sub("", claim[: qualifier_start(claim, stated.start)])
+            claim = before + premise[qualifier_start(premise, known.start) : known.end] + claim[stated.end :]
+    return None if len(_NEGATION.findall(claim)) > len(_NEGATION.findall(premise)) else claim
