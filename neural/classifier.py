@@ -67,10 +67,10 @@ class Classifier(torch.nn.Module):
         return torch.nn.functional.cross_entropy(logits.float(), targets, reduction="none")
 
     @torch.inference_mode()
-    def probabilities(self, pairs: Sequence[tuple[str, str]]) -> list[dict[Label, float]]:
+    def probabilities(self, pairs: Sequence[tuple[str, ...]]) -> list[dict[Label, float]]:
         return [dict(zip(self.labels, row, strict=True)) for row in self._logits(pairs).softmax(-1).tolist()]
 
-    def _logits(self, pairs: Sequence[tuple[str, str]]) -> Any:
+    def _logits(self, pairs: Sequence[tuple[str, ...]]) -> Any:
         batch = self._tokenize(pairs)
         if (length := batch.input_ids.shape[1]) > self._limit:
             raise LimitError(
@@ -78,7 +78,7 @@ class Classifier(torch.nn.Module):
             )
         return self.model(**batch.to(self.model.device)).logits
 
-    def _tokenize(self, pairs: Sequence[tuple[str, str]]) -> Any:
+    def _tokenize(self, pairs: Sequence[tuple[str, ...]]) -> Any:
         premises, hypotheses = (
             [" ".join(text.split()) for text in texts] for texts in zip(*pairs, strict=True)
         )

@@ -8,14 +8,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import torch
 from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoTokenizer
 
-from nspdsl.decoding import Cursor, Scope
+from nspdsl.decoding import Cursor, Draft, Drafts, Scope
 from nspdsl.errors import InputError, LimitError
 from nspdsl.language import Signature
 from nspdsl.settings import DecoderSettings
@@ -23,8 +23,11 @@ from nspdsl.tagging import Prepared
 from nspdsl.values import Type
 
 from .adapters import add_adapter
+from .beams import Beam, Option, step
 from .pretrained import load
 from .tokens import allowed_ids, as_mask, masks_for, opening_token, restricted_log_softmax
+
+_SURELY_NULL = 0.99
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,21 +40,6 @@ class Lesson:
 
     def __len__(self) -> int:
         return len(self.input_ids)
-
-
-@dataclass(frozen=True, slots=True)
-class Written:
-    source: str
-    probability: float
-
-
-@dataclass(slots=True)
-class _Row:
-    start: Cursor
-    cursor: Cursor
-    tokens: list[int] = field(default_factory=list)
-    log_probability: float = 0.0
-    written: list[Written] = field(default_factory=list)
 
 
 class ProgramDecoder(torch.nn.Module):
@@ -74,7 +62,7 @@ class ProgramDecoder(torch.nn.Module):
         self._end: int = self.tokenizer.eos_token_id
         opening = opening_token(self.tokenizer)
         self._prefix = [config.decoder_start_token_id, *([] if opening is None else [opening])]
-        self._null = self.tokenize("NULL")
+        self._null = self.tokenize("NULL")[0]
 
     def tokenize(self, text: str) -> list[int]:
         """The text's own tokens. A `</s>` in it is just text."""
@@ -100,7 +88,7 @@ class ProgramDecoder(torch.nn.Module):
         targets = [
             [token for program in lesson.programs for token in (*program, self._end)] for lesson in lessons
         ]
-        hidden = {}
+        hidden: dict[int, torch.Tensor] = {}
         for group in _short_and_long([len(tokens) for tokens in targets]):
             states = self.model.get_decoder()(
                 input_ids=self._padded([self._prefix + targets[index][:-1] for index in group]),
@@ -120,22 +108,19 @@ class ProgramDecoder(torch.nn.Module):
         ids, log_probs = self._score(steps, cursors)
         columns = torch.searchsorted(ids, torch.tensor([token for tokens in targets for token in tokens]))
         losses = -log_probs.gather(1, columns.to(log_probs.device)[:, None])
-        return torch.stack([part.sum() for part in losses.split(lengths)])
+        return torch.stack([part.sum() for part in torch.split(losses, lengths)])
 
     @torch.inference_mode()
-    def write(
-        self, inputs: Sequence[Prepared], count: int, abstain_above: float = 0.5
-    ) -> list[list[Written]]:
-        """The `count` greedy programs of each input, as one batch.
+    def write(self, inputs: Sequence[Prepared], count: int) -> list[Drafts]:
+        """For each input of one batch, its likeliest runs of `count` programs, and the probability of NULL.
 
-        The first is NULL when NULL's probability passes `abstain_above`. Greedy search alone would pick it
-        whenever the rest of the probability is split between several functions.
+        NULL is kept out of the search. It would win whenever the rest is split between several functions.
         """
         encoded, attention_mask = self._run_encoder([self._encode(each) for each in inputs])
-        starts = [self._start(self._scope(each)) for each in inputs]
-        rows = active = [_Row(start, start) for start in starts]
-        fed, cache = [self._prefix] * len(rows), None
-        while active:
+        live = [[Beam(start, start)] for start in (self._start(self._scope(each)) for each in inputs)]
+        finished: list[list[Beam]] = [[] for _ in inputs]
+        fed, cache, nulls = [self._prefix] * len(inputs), None, None
+        while fed:
             output = self.model.get_decoder()(
                 input_ids=self._padded(fed),
                 encoder_hidden_states=encoded,
@@ -143,34 +128,41 @@ class ProgramDecoder(torch.nn.Module):
                 cache=cache,
                 use_cache=True,
             )
-            ids, log_probs = self._score(output.last_hidden_state[:, -1], [row.cursor for row in active])
-            log_probs = log_probs.cpu()
-            ranking = log_probs.clone()
-            if cache is None and len(self._null) == 1:
-                null = ids.tolist().index(self._null[0])
-                ranking[:, null] = torch.where(
-                    log_probs[:, null].exp() > abstain_above, torch.inf, -torch.inf
-                )
-            cache, best = output.cache, ranking.argmax(-1)
-            for row, scores, column in zip(active, log_probs, best, strict=True):
-                self._extend(row, int(ids[column]), float(scores[column]))
-            going = [index for index, row in enumerate(active) if len(row.written) < count]
-            if going and len(going) < len(active):
-                kept = torch.tensor(going, device=encoded.device)
+            ids, log_probs = self._score(
+                output.last_hidden_state[:, -1], [b.cursor for each in live for b in each]
+            )
+            if nulls is None:
+                null = ids.tolist().index(self._null)
+                nulls = log_probs[:, null].exp().tolist()
+                log_probs[:, null] = -torch.inf
+            options, row = self._options(ids, log_probs), 0
+            for index, beams in enumerate(live):
+                rows, done = range(row, row + len(beams)), finished[index]
+                floor = max((beam.probability for beam in done), default=0.0)
+                grown = step(beams, rows, options[rows.start : rows.stop], floor)[
+                    : self.settings.beams - len(done)
+                ]
+                done += [beam for beam in grown if len(beam.programs) == count]
+                is_hopeless = nulls[index] > _SURELY_NULL
+                live[index] = [] if is_hopeless else [beam for beam in grown if len(beam.programs) < count]
+                row = rows.stop
+            cache, parents = output.cache, [beam.row for each in live for beam in each]
+            if parents and parents != list(range(len(fed))):
+                kept = torch.tensor(parents, device=encoded.device)
                 cache.reorder_cache(kept)
                 encoded, attention_mask = encoded[kept], attention_mask[kept]
-            active, fed = [active[index] for index in going], [[int(ids[best[index]])] for index in going]
-        return [row.written for row in rows]
+            fed = [[beam.token] for each in live for beam in each]
+        return [
+            Drafts(null, tuple(Draft(beam.programs, beam.probability) for beam in beams))
+            for null, beams in zip(nulls or (), finished, strict=True)
+        ]
 
-    def _extend(self, row: _Row, token: int, log_probability: float) -> None:
-        row.log_probability += log_probability
-        if (following := row.cursor.advance(token)) is not None:
-            row.cursor = following
-            row.tokens.append(token)
-            return
-        source = b"".join(self._masks.vocabulary.spellings[id_] for id_ in row.tokens).decode().strip()
-        row.written.append(Written(source, math.exp(row.log_probability)))
-        row.cursor, row.tokens, row.log_probability = row.start, [], 0.0
+    def _options(self, ids: torch.Tensor, log_probs: torch.Tensor) -> list[list[Option]]:
+        values, columns = log_probs.cpu().topk(min(self.settings.beams, len(ids)))
+        return [
+            [(token, value) for token, value in zip(*row, strict=True) if value > -math.inf]
+            for row in zip(ids[columns].tolist(), values.tolist(), strict=True)
+        ]
 
     def _score(
         self, hidden: torch.Tensor, cursors: Sequence[Cursor | None]

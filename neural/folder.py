@@ -29,7 +29,7 @@ _CONFIG_KEYS = {
     "signatures": list,
     "settings": dict,
     "quotes": bool,
-    "neutral_odds": float,
+    "gate": dict,
     "parts": list,
     "training": list,
 }

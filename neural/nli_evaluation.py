@@ -3,50 +3,44 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from itertools import accumulate
 from typing import Any
 
-from nspdsl.claims.findings import Finding
-from nspdsl.claims.judging import Probabilities
+from nspdsl.claims.choice import Candidates
+from nspdsl.claims.gate import Gate
+from nspdsl.claims.labels import Label
 from nspdsl.claims.scoring import breakdown, hits, lacks_contradictions, percent
-from nspdsl.claims.verdict import Policy, Verdict
+from nspdsl.claims.verdict import Policy, Verdict, verdicts_of
 from nspdsl.data.nli import NliExample
 from nspdsl.progress import Progress
 
 from .verifier import Verifier
 
-_CHUNK = 128
-_NEUTRAL_ODDS = [2.0**power for power in range(13)]
+_CHUNK = 256
 
 
-@dataclass
 class Evaluation:
-    """A verifier's work on labelled pairs. `two_way` merges contradiction into neutral."""
+    """Runs a verifier over labelled pairs. `two_way` merges contradiction into neutral."""
 
-    verifier: Verifier
-    examples: Sequence[NliExample]
-    two_way: bool
-    findings: list[list[Finding]] = field(default_factory=list)
-    answers: dict[tuple[str, str], Probabilities] = field(default_factory=dict)
-
-    @classmethod
-    def run(
-        cls, verifier: Verifier, examples: Sequence[NliExample], two_way: bool | None = None
-    ) -> Evaluation:
-        gold = [example.label for example in examples]
-        evaluation = cls(verifier, examples, lacks_contradictions(gold) if two_way is None else two_way)
-        cases = [verifier.cases(example.prepare()) for example in examples]
-        with Progress("scoring", len(examples)) as progress:
-            for start in range(0, len(examples), _CHUNK):
-                findings = verifier.examine(cases[start : start + _CHUNK], Policy.PROGRAMS_FIRST)
-                for policy in Policy.CLASSIFIER, verifier.policy:
-                    verifier.judge(findings, policy, evaluation.answers)
-                evaluation.findings += findings
-                progress.advance(len(findings))
-        return evaluation
+    def __init__(
+        self, verifier: Verifier, examples: Sequence[NliExample], two_way: bool | None = None
+    ) -> None:
+        self.examples, self.policy, self.panel = examples, verifier.policy, verifier.panel()
+        self.two_way = lacks_contradictions([each.label for each in examples]) if two_way is None else two_way
+        inputs = [verifier.cases(example.prepare()) for example in examples]
+        self._counts = [len(cases) for cases in inputs]
+        cases = [case for each in inputs for case in each]
+        self._claims: list[Candidates] = []
+        with Progress("scoring", len(cases)) as progress:
+            for start in range(0, len(cases), _CHUNK):
+                claims = verifier.draft(cases[start : start + _CHUNK])
+                for policy in Policy.CLASSIFIER, self.policy:
+                    self.panel.decide(claims, policy)
+                self._claims += claims
+                progress.advance(len(claims))
 
     def verdicts(self, policy: Policy | None = None) -> list[Verdict]:
-        return self.verifier.judge(self.findings, policy or self.verifier.policy, self.answers)
+        return verdicts_of(self.panel.decide(self._claims, policy or self.policy), self._counts)
 
     def hits(self, policy: Policy | None = None) -> list[bool]:
         predicted = [verdict.label for verdict in self.verdicts(policy)]
@@ -79,11 +73,14 @@ class Evaluation:
             for example, verdict, hit in rows
         ]
 
-    def calibrate(self) -> None:
-        """Give the verifier the lowest odds for neutral that score best here."""
+    def calibrate(self) -> Gate:
+        """Fit the gate to the pairs of one claim each, whose labels are their claims' own."""
+        starts = accumulate(self._counts, initial=0)
+        rows = zip(self.examples, starts, self._counts, strict=False)
+        labelled = [(self._claims[start], example.label) for example, start, count in rows if count == 1]
 
-        def right_with(odds: float) -> int:
-            self.verifier.neutral_odds = odds
-            return sum(self.hits())
+        def is_right(index: int, label: Label) -> bool:
+            return hits([label], [labelled[index][1]], self.two_way)[0]
 
-        self.verifier.neutral_odds = max(_NEUTRAL_ODDS, key=right_with)
+        self.panel.calibrate([claim for claim, _ in labelled], is_right)
+        return self.panel.gate

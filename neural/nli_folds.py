@@ -70,10 +70,14 @@ def cross_validate(
             *earlier, last = folder.config["training"]
             if (earlier, last["digest"], last["settings"]) != (history, digest(training), asdict(settings)):
                 raise InputError(f"{path} is from a run with other data or settings: choose another --out")
-            evaluation = Evaluation.run(Verifier(folder, device=device, expert=expert), test, two_way)
+            evaluation = Evaluation(Verifier(folder, device=device, expert=expert), test, two_way)
             scores.append(evaluation.scores())
             predictions += [{**row, "fold": number} for row in evaluation.predictions()]
-    summary = {"count": len(predictions), "split": "grouped" if grouped else "random", "two_way": two_way}
+    summary: dict[str, Any] = {
+        "count": len(predictions),
+        "split": "grouped" if grouped else "random",
+        "two_way": two_way,
+    }
     for name in "accuracy", "programs_only", "classifier_only":
         values = [fold[name] for fold in scores]
         summary[name] = round(statistics.mean(values), 2)

@@ -15,6 +15,7 @@ from typing import Any, TypeAlias
 
 from accelerate.utils import set_seed
 
+from nspdsl.claims.gate import Gate
 from nspdsl.claims.supervision import Supervised, supervise
 from nspdsl.data.nli import NliExample, read_nli
 from nspdsl.data.writing import check_writable
@@ -136,7 +137,7 @@ def fit(
         "base_models": {"decoder": settings.decoder.base_model, "classifier": settings.classifier.base_model},
         "signatures": [str(signature) for signature in signatures],
         "quotes": quotes,
-        "neutral_odds": start.config["neutral_odds"] if start and not settings.classifier.epochs else 1.0,
+        "gate": _starting_gate(start, settings),
         "settings": asdict(settings),
         "training": [
             *history,
@@ -145,13 +146,19 @@ def fit(
     }
     folder = ModelFolder.write(out, config, parts)
     if dev:
-        evaluation = Evaluation.run(Verifier(folder, device=device, language=language), dev)
-        evaluation.calibrate()
+        evaluation = Evaluation(Verifier(folder, device=device, language=language), dev)
+        gate = evaluation.calibrate()
         scores = evaluation.scores()
-        folder.config.update(neutral_odds=evaluation.verifier.neutral_odds, development=scores)
+        folder.config.update(gate=asdict(gate), development=scores)
         print(f"development accuracy: {scores['accuracy']:.2f}", file=sys.stderr)
     folder.save_config()
     shutil.rmtree(checkpoints, ignore_errors=True)
+
+
+def _starting_gate(start: ModelFolder | None, settings: NliSettings) -> dict[str, Any]:
+    """A gate that was fitted to another classifier says nothing of this one."""
+    gate = dict(start.config["gate"]) if start and not settings.classifier.epochs else asdict(Gate())
+    return gate | ({"match_odds": settings.match_odds} if settings.match_odds else {})
 
 
 def digest(examples: Sequence[NliExample]) -> str:

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
-from itertools import islice
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TypeVar
 
+from nspdsl.claims.choice import Candidates
 from nspdsl.claims.evidence import Case, split_cases
-from nspdsl.claims.findings import Finding, weigh
-from nspdsl.claims.judging import Probabilities, judge, question_for
-from nspdsl.claims.verdict import Policy, Verdict
+from nspdsl.claims.gate import Gate, Probabilities
+from nspdsl.claims.panel import Pair, Panel
+from nspdsl.claims.verdict import Policy, Verdict, verdicts_of
 from nspdsl.errors import InputError
 from nspdsl.language import Language
 from nspdsl.settings import NliSettings, updated
@@ -28,7 +28,7 @@ _Input = TypeVar("_Input")
 _Output = TypeVar("_Output")
 
 _DECODER_BATCH = 32
-_CLASSIFIER_BATCH = 8
+_CLASSIFIER_BATCH = 16
 
 
 class Verifier:
@@ -47,7 +47,7 @@ class Verifier:
         self.language = language or Language()
         self.settings = updated(NliSettings(), folder.config["settings"])
         self.policy = self._resolve(expert)
-        self.neutral_odds: float = folder.config["neutral_odds"]
+        self.gate = Gate(**folder.config["gate"])
         self.decoder = ProgramDecoder(
             self.settings.decoder, folder.signatures(self.language), Type.BOOLEAN, folder.config["quotes"]
         )
@@ -84,42 +84,22 @@ class Verifier:
         return split_cases(prepared, lambda text: len(self.decoder.tokenize(text)))
 
     def verdicts(self, inputs: Sequence[Sequence[Case]]) -> list[Verdict]:
-        return self.judge(self.examine(inputs, self.policy), self.policy, {})
-
-    def examine(self, inputs: Sequence[Sequence[Case]], policy: Policy) -> list[list[Finding]]:
-        """What the programs make of each input's claims."""
         cases = [case for each in inputs for case in each]
-        if policy is Policy.CLASSIFIER:
-            findings = [Finding(case) for case in cases]
-        else:
-            findings = _by_length(
-                cases, lambda case: len(case.local.text), self._write_programs, _DECODER_BATCH
-            )
-        remaining = iter(findings)
-        return [list(islice(remaining, len(each))) for each in inputs]
+        claims = (
+            [Candidates(case) for case in cases] if self.policy is Policy.CLASSIFIER else self.draft(cases)
+        )
+        return verdicts_of(self.panel().decide(claims, self.policy), map(len, inputs))
 
-    def judge(
-        self,
-        inputs: Sequence[Sequence[Finding]],
-        policy: Policy,
-        answers: dict[tuple[str, str], Probabilities],
-    ) -> list[Verdict]:
-        """`answers` holds what the classifier has said so far, and is added to."""
-        if policy is Policy.CLASSIFIER:
-            inputs = [[Finding(finding.case) for finding in each] for each in inputs]
-        questions = [[question_for(finding, policy) for finding in each] for each in inputs]
-        unasked = list(dict.fromkeys(q for each in questions for q in each if q and q not in answers))
-        if unasked:
-            said = _by_length(
-                unasked, lambda pair: sum(map(len, pair)), self.classifier.probabilities, _CLASSIFIER_BATCH
-            )
-            answers.update(zip(unasked, said, strict=True))
-        return [
-            Verdict.of(
-                [judge(f, q and answers[q], self.neutral_odds) for f, q in zip(each, asked, strict=True)]
-            )
-            for each, asked in zip(inputs, questions, strict=True)
-        ]
+    def draft(self, cases: Sequence[Case]) -> list[Candidates]:
+        """The decoder's programs for each claim, with what they find."""
+        inputs = [case.local for case in cases]
+        drafts = _by_length(
+            inputs, lambda each: len(each.text), partial(self.decoder.write, count=2), _DECODER_BATCH
+        )
+        return [Candidates.of(case, each, self.language) for case, each in zip(cases, drafts, strict=True)]
+
+    def panel(self) -> Panel:
+        return Panel(self.gate, self._classify)
 
     @cached_property
     def classifier(self) -> Classifier:
@@ -130,12 +110,10 @@ class Verifier:
             merge_adapter(classifier)
         return classifier.to(self.device).eval()
 
-    def _write_programs(self, cases: Sequence[Case]) -> list[Finding]:
-        written = self.decoder.write([case.local for case in cases], 2, self.settings.decoder.abstain_above)
-        return [
-            weigh(case, e.source, c.source, e.probability * c.probability, self.language)
-            for case, (e, c) in zip(cases, written, strict=True)
-        ]
+    def _classify(self, pairs: list[Pair]) -> Sequence[Probabilities]:
+        return _by_length(
+            pairs, lambda pair: sum(map(len, pair)), self.classifier.probabilities, _CLASSIFIER_BATCH
+        )
 
     def _resolve(self, expert: Policy | str) -> Policy:
         if expert not in tuple(Policy):

@@ -14,8 +14,8 @@ from nspdsl.errors import InputError
 
 _Settings = TypeVar("_Settings")
 
-_POSITIVE = {"rank", "batch_size", "learning_rate", "max_program_tokens"}
-_SHARES = {"dropout", "warmup", "c_program_share", "abstain_above"}
+_POSITIVE = {"rank", "beams", "batch_size", "learning_rate", "max_program_tokens"}
+_SHARES = {"dropout", "warmup", "c_program_share"}
 _PRECISIONS = ("auto", "no", "bf16", "fp16")
 
 
@@ -40,7 +40,7 @@ class DecoderSettings(PartSettings):
     dropout: float = 0.0
     max_program_tokens: int = 64
     c_program_share: float = 1.0
-    abstain_above: float = 0.5
+    beams: int = 5
 
 
 @dataclass(frozen=True)
@@ -60,6 +60,7 @@ class LoopSettings:
 
 @dataclass(frozen=True)
 class NliSettings(LoopSettings):
+    match_odds: float = 0.0
     decoder: DecoderSettings = DecoderSettings()
     classifier: ClassifierSettings = ClassifierSettings()
 

@@ -1,14 +1,11 @@
-"""Chooses between the programs and the classifier for one claim."""
+"""One claim's label, from what its programs found and what the classifier said."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-
 from nspdsl.claims.findings import Finding
+from nspdsl.claims.gate import Probabilities
 from nspdsl.claims.labels import Label
 from nspdsl.claims.verdict import Claim, Expert, Policy
-
-Probabilities = Mapping[Label, float]
 
 
 def question_for(finding: Finding, policy: Policy) -> tuple[str, str] | None:

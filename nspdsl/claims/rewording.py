@@ -11,7 +11,7 @@ from nspdsl.tagging import Prepared
 from nspdsl.tagging.qualifiers import qualifier_start
 
 _NO_ARITHMETIC = COMPARISONS | {"not", "&", "|"}
-_NEGATION = re.compile(r"\b(?:not|never)\b|n['’]t\b", re.IGNORECASE)
+NEGATION = re.compile(r"\b(?:not|never)\b|n['’]t\b", re.IGNORECASE)
 _EXACTNESS = re.compile(r"\b(?:exactly|precisely|just|only)\s+$", re.IGNORECASE)
 
 
@@ -32,4 +32,4 @@ def rewording(prepared: Prepared, programs: Sequence[Node]) -> str | None:
         if (known.value, known.qualifier) != (stated.value, stated.qualifier):
             before = _EXACTNESS.sub("", claim[: qualifier_start(claim, stated.start)])
             claim = before + premise[qualifier_start(premise, known.start) : known.end] + claim[stated.end :]
-    return None if len(_NEGATION.findall(claim)) > len(_NEGATION.findall(premise)) else claim
+    return None if len(NEGATION.findall(claim)) > len(NEGATION.findall(premise)) else claim

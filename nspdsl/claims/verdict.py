@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import islice
 from typing import Any
 
 from nspdsl.claims.labels import Label
@@ -94,6 +95,12 @@ class Verdict:
 
     def to_json(self) -> dict[str, Any]:
         return _shared_json(self) | {"claims": [claim.to_json() for claim in self.claims]}
+
+
+def verdicts_of(claims: Iterable[Claim], counts: Iterable[int]) -> list[Verdict]:
+    """One verdict for each run of claims."""
+    remaining = iter(claims)
+    return [Verdict.of(list(islice(remaining, count))) for count in counts]
 
 
 def _shared_json(result: Claim | Verdict) -> dict[str, Any]:

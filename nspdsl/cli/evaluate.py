@@ -63,9 +63,7 @@ def nli(
     neural = plugin.neural()
     if folds is None:
         verifier = neural.Verifier.from_pretrained(model, device=device, expert=expert)
-        evaluation = neural.Evaluation.run(
-            verifier, examples, lacks_contradictions([e.label for e in every_row])
-        )
+        evaluation = neural.Evaluation(verifier, examples, lacks_contradictions([e.label for e in every_row]))
         scores, rows = evaluation.scores(), evaluation.predictions()
     else:
         scores, rows = neural.cross_validate(

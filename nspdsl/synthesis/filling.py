@@ -7,14 +7,15 @@ import re
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
+from nspdsl.claims.bounds import Bound, programs_for
 from nspdsl.claims.labels import label_from
 from nspdsl.claims.rewriting import call, negate, normalise, rename, symbols_in
 from nspdsl.data.nli import NliExample
 from nspdsl.language import Call, Node, Symbol, run, unparse, walk
-from nspdsl.synthesis.bounds import HEDGES, WORDINGS, Bound, programs_for
 from nspdsl.synthesis.numerals import Style, looks_like_year
+from nspdsl.synthesis.qualifiers import HEDGES, WORDINGS
 from nspdsl.synthesis.quantities import Values, compute, mistaken, resample, rounded, scaled
-from nspdsl.synthesis.rephrasing import as_range, negated
+from nspdsl.synthesis.rephrasing import as_range, bound_as_verb, negated
 from nspdsl.synthesis.scenario import CLAIMED_SLOTS, SLOT, ClaimTemplate, Kind, slot_symbol, written_slots
 from nspdsl.tagging import tag
 
@@ -27,11 +28,11 @@ class Odds:
     """How often a claim is right, rounded, a bound, a range or negated, and the premise only a bound."""
 
     right: float = 0.55
-    hedged: float = 0.13
-    claim_bound: float = 0.13
+    hedged: float = 0.17
+    claim_bound: float = 0.15
     premise_bound: float = 0.04
-    ranged: float = 0.02
-    negated: float = 0.08
+    ranged: float = 0.012
+    negated: float = 0.06
 
 
 @dataclass(slots=True)
@@ -120,7 +121,8 @@ class _Draft:
 
     def render(self, template: str, style: Style, prefix: str) -> tuple[str, dict[str, str]]:
         """The text, and the symbol that the tagger gives to each slot that it reads as meant."""
-        text, position, offsets = "", 0, {}
+        text, position = "", 0
+        offsets: dict[str, int] = {}
         for slot in SLOT.finditer(template):
             symbol = slot_symbol(slot["name"])
             text += template[position : slot.start()]
@@ -162,6 +164,7 @@ def fill(premise: str, claim: ClaimTemplate, odds: Odds, rng: random.Random) -> 
         draft.qualifiers[symbol] = rng.choice(HEDGES)
     premise_text, premise_names = draft.render(premise, draft.premise_style, "M")
     hypothesis, names = draft.render(draft.claim.text, draft.claim_style, "N")
+    hypothesis = bound_as_verb(hypothesis, rng)
     if claim.kind in {Kind.UNSETTLED, Kind.VERBAL}:
         return NliExample(premise_text, hypothesis, claim.label, "NULL", "NULL")
     names |= premise_names

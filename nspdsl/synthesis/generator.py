@@ -16,6 +16,7 @@ from nspdsl.errors import InputError
 from nspdsl.language import Symbol
 from nspdsl.synthesis.filling import Odds, fill
 from nspdsl.synthesis.mawps import read_mawps
+from nspdsl.synthesis.rephrasing import with_aside
 from nspdsl.synthesis.scenario import (
     SLOT,
     ClaimTemplate,
@@ -29,9 +30,11 @@ from nspdsl.words import sentences
 
 _Item = TypeVar("_Item")
 
-_RESTATED_SHARE = 0.09
-_UNRELATED_SHARE = 0.01
-_DISTRACTOR_SHARE = 0.15
+_RESTATED_SHARE = 0.06
+_UNRELATED_SHARE = 0.005
+_DISTRACTOR_SHARE = 0.07
+_ASIDE_SHARE = 0.15
+_UNSETTLED_SKIPPED = 0.1
 _LONGEST_DISTRACTOR = 90
 # An exact copy would leave no way to tell which number the program is about.
 _RESTATED_ODDS = Odds(right=0, hedged=0.05, claim_bound=0.6, premise_bound=0.4)
@@ -63,8 +66,13 @@ def _examples(scenarios: list[Scenario], rng: random.Random) -> Iterator[NliExam
             example = _unrelated(rng.choice(scenarios), rng.choice(scenarios), rng)
         else:
             scenario, claim = next(claims)
+            if claim.kind is Kind.UNSETTLED and rng.random() < _UNSETTLED_SKIPPED:
+                continue
             odds = _UNSETTLED_ODDS if claim.kind is Kind.UNSETTLED else Odds()
-            example = fill(_with_distractor(scenario.premise, rng.choice(scenarios), rng), claim, odds, rng)
+            premise = _with_distractor(scenario.premise, rng.choice(scenarios), rng)
+            example = fill(
+                with_aside(premise, rng) if rng.random() < _ASIDE_SHARE else premise, claim, odds, rng
+            )
         if example:
             yield (
                 replace(example, hypothesis=example.hypothesis.rstrip("."))

@@ -1,4 +1,4 @@
-"""Changes to a claim's template that change what it asserts."""
+"""Changes of wording: negated claims, ranges, bounds as verbs, and figures that don't matter."""
 
 from __future__ import annotations
 
@@ -14,6 +14,42 @@ _NEGATIVES = {
     "came to": "did not come to", "rose by": "did not rise by", "fell by": "did not fall by",
 }  # fmt: skip
 _VERB = re.compile(rf"(?<!will )(?<!would )\b({'|'.join(_NEGATIVES)})(?= {_CLAIMED})")
+_BOUND_VERBS = {
+    "more than": ["exceeded", "topped", "surpassed"],
+    "less than": ["fell short of", "stayed below", "failed to reach"],
+}
+_BOUND = re.compile(rf"\b(?:was|were|came to|totalled) ({'|'.join(_BOUND_VERBS)})")
+_LEADING_ASIDES = [
+    "In week {}, ",
+    "On day {}, ",
+    "At site {}, ",
+    "On Route {}, ",
+    "In District {}, ",
+    "After {} months, ",
+]
+_SUBJECT = re.compile(
+    r"(?P<thing>(?:The|A|Our) [a-z]+)(?= (?:has|had|is|was|[a-z]+ed|sold|made) )"
+    r"|(?P<name>[A-Z][a-z]+)(?= (?:had|[a-z]+ed|bought|paid|spent) )"
+)
+_ASIDES = {
+    "name": [", {},", ", aged {},", ", who is {},", ", of flat {},"],
+    "thing": [", now {} years old,", ", which has {} staff,", " at gate {}", ", one of {} in the county,"],
+}
+
+
+def with_aside(premise: str, rng: random.Random) -> str:
+    """The premise with an irrelevant figure before those that matter, so that symbols are no clue."""
+    figure = rng.randint(2, 60)
+    subject = _SUBJECT.match(premise)
+    if subject and subject.lastgroup and subject[0] not in {"He", "She", "They", "We", "It", "There"}:
+        return subject[0] + rng.choice(_ASIDES[subject.lastgroup]).format(figure) + premise[subject.end() :]
+    if re.match(r"(?:The|An?|Our|My|We|Each|There) ", premise):
+        return rng.choice(_LEADING_ASIDES).format(figure) + premise[0].lower() + premise[1:]
+    return premise
+
+
+def bound_as_verb(claim: str, rng: random.Random) -> str:
+    return _BOUND.sub(lambda found: rng.choice([found[0], *_BOUND_VERBS[found[1]]]), claim)
 
 
 def negated(template: str, rng: random.Random) -> str | None:

@@ -111,7 +111,7 @@ def _read_spelled(tokens: Tokens, index: int, *, is_mixed: bool = False) -> Read
     """A numerator and a denominator in words."""
     if not tokens.words[index].isalpha():
         return None
-    has_article = tokens.words[index] == "a" and tokens.words[index + 1] not in SCALES
+    has_article = tokens.words[index] in ("a", "an") and tokens.words[index + 1] not in SCALES
     top = Reading(1, index + 1) if has_article else read_below_hundred(tokens, index)
     if top is None or tokens.words[top.stop] in SCALES:
         top = read_cardinal(tokens, index)

@@ -60,5 +60,5 @@ def _continues_a_name(tokens: Tokens, index: int) -> bool:
 
 @cache
 def _opening_words() -> frozenset[str]:
-    others = word_set("a ad ce half quarter mid next following :")
+    others = word_set("a an ad ce half quarter mid next following :")
     return others.union(CARDINALS, ORDINALS, SCALES, ORDINAL_SCALES, VULGAR, NAMED_HOURS, month_numbers())

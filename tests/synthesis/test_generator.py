@@ -8,13 +8,13 @@ import pytest
 from typer.testing import CliRunner
 
 import nspdsl
+from nspdsl.claims.bounds import BOUNDS, programs_for
 from nspdsl.claims.supervision import supervise
 from nspdsl.cli import app
 from nspdsl.data.duplicates import NearDuplicates
 from nspdsl.data.nli import read_nli
 from nspdsl.language import Symbol, unparse
 from nspdsl.synthesis import generate_nli
-from nspdsl.synthesis.bounds import WORDINGS, programs_for
 from nspdsl.synthesis.filling import Odds, fill
 from nspdsl.synthesis.mawps import read_mawps
 from nspdsl.synthesis.scenario import as_written, bundled_scenarios
@@ -41,7 +41,7 @@ def test_no_scenario_repeats_a_held_out_claim():
     assert [each.premise for each in bundled_scenarios() if as_written(each.premise) in held_out] == []
 
 
-@pytest.mark.parametrize(("known", "stated"), list(itertools.product([None, *WORDINGS], repeat=2)))
+@pytest.mark.parametrize(("known", "stated"), list(itertools.product([None, *BOUNDS.values()], repeat=2)))
 @pytest.mark.parametrize("claimed", [9, 10, 11])
 def test_programs_for_bounds_agree_with_trying_every_value(known, stated, claimed):
     def holds(bound, value, figure):

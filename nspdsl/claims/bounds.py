@@ -5,7 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from nspdsl.claims.rewriting import call, negate
-from nspdsl.language import Node, parse
+from nspdsl.language import Literal, Node
+
+NEVER = call("=", Literal(1), Literal(0))
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,26 +20,12 @@ class Bound:
         return (">" if self.above else "<") + ("" if self.strict else "=")
 
 
-# A wording that is listed twice is drawn twice as often.
-WORDINGS = {
-    Bound(above=True, strict=True): ["more than", "more than", "more than", "over", "over", "in excess of"],
-    Bound(above=False, strict=True): ["less than", "less than", "less than", "fewer than", "under", "below"],
-    Bound(above=True, strict=False): ["at least", "at least", "at least", "no fewer than", "no less than"],
-    Bound(above=False, strict=False): ["at most", "no more than", "up to", "not more than"],
+BOUNDS = {
+    "over": Bound(above=True, strict=True),
+    "under": Bound(above=False, strict=True),
+    "at least": Bound(above=True, strict=False),
+    "up to": Bound(above=False, strict=False),
 }
-HEDGES = [
-    "about",
-    "about",
-    "about",
-    "roughly",
-    "roughly",
-    "around",
-    "approximately",
-    "nearly",
-    "almost",
-    "close to",
-    "some",
-]
 
 
 def programs_for(
@@ -47,8 +35,7 @@ def programs_for(
     if known is None:
         entailed = call(stated.operator if stated else equality, quantity, claimed)
         return entailed, negate(entailed)
-    never = parse("1=0")
     if stated and stated.above == known.above:
-        return call(Bound(known.above, stated.strict and not known.strict).operator, quantity, claimed), never
+        return call(Bound(known.above, stated.strict and not known.strict).operator, quantity, claimed), NEVER
     can_touch = not known.strict and not (stated and stated.strict)
-    return never, call(Bound(known.above, can_touch).operator, quantity, claimed)
+    return NEVER, call(Bound(known.above, can_touch).operator, quantity, claimed)

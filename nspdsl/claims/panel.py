@@ -1,0 +1,98 @@
+"""Takes claims from their drafts to their labels, asking the classifier as little as it can."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+from nspdsl.claims.choice import Candidates
+from nspdsl.claims.findings import Finding
+from nspdsl.claims.gate import Gate, Probabilities, clues_of
+from nspdsl.claims.judging import judge, question_for
+from nspdsl.claims.labels import Label
+from nspdsl.claims.verdict import Claim, Policy
+
+Pair = tuple[str, ...]
+
+_MATCH_ODDS = 1.0, 2.0, 4.0, 8.0, 16.0, 32.0
+_NEUTRAL_ODDS = tuple(2.0**power for power in range(11))
+
+
+@dataclass
+class Panel:
+    """`classify` reads pairs of a premise and a claim. What it has said is remembered."""
+
+    gate: Gate
+    classify: Callable[[list[Pair]], Sequence[Probabilities]]
+    _answers: dict[Pair, Probabilities] = field(default_factory=dict)
+
+    def decide(self, claims: Sequence[Candidates], policy: Policy) -> list[Claim]:
+        if policy is Policy.CLASSIFIER:
+            return self._judge([Finding(each.case) for each in claims], policy)
+        return self._judge(self._gated(claims, may_ask=policy is not Policy.PROGRAM), policy)
+
+    def calibrate(self, claims: Sequence[Candidates], is_right: Callable[[int, Label], bool]) -> None:
+        """Fit the gate to labelled claims, known by their index."""
+
+        def hits(judged: Iterable[Claim | Finding]) -> list[bool]:
+            return [
+                each.label is not None and is_right(index, each.label) for index, each in enumerate(judged)
+            ]
+
+        match_odds = max(_MATCH_ODDS, key=lambda odds: sum(hits(each.choose(odds)[0] for each in claims)))
+        self.gate = Gate(match_odds=match_odds)
+        self._calibrate_neutral_odds(claims, hits)
+        chosen = [each.choose(match_odds) for each in claims]
+        programs_right = hits(self._judge([finding for finding, _ in chosen], Policy.PROGRAMS_FIRST))
+        classifier_right = hits(self._judge([each.abstention() for each in claims], Policy.PROGRAMS_FIRST))
+        self.gate = self.gate.fitted(
+            [
+                (
+                    clues_of(
+                        finding.label, each.null_probability, support, self._answers[each.case.local.sources]
+                    ),
+                    other,
+                )
+                for each, (finding, support), one, other in zip(
+                    claims, chosen, programs_right, classifier_right, strict=True
+                )
+                if finding.label is not None and one != other
+            ]
+        )
+        self._calibrate_neutral_odds(claims, hits)
+
+    def _calibrate_neutral_odds(
+        self, claims: Sequence[Candidates], hits: Callable[[list[Claim]], list[bool]]
+    ) -> None:
+        def right_with(odds: float) -> int:
+            self.gate = replace(self.gate, neutral_odds=odds)
+            return sum(hits(self.decide(claims, Policy.PROGRAMS_FIRST)))
+
+        self.gate = replace(self.gate, neutral_odds=max(_NEUTRAL_ODDS, key=right_with))
+
+    def _gated(self, claims: Sequence[Candidates], *, may_ask: bool) -> list[Finding]:
+        chosen = [(each, *each.choose(self.gate.match_odds)) for each in claims]
+        in_doubt = {
+            index: each.case.local.sources
+            for index, (each, finding, support) in enumerate(chosen)
+            if may_ask
+            and finding.label is not None
+            and not self.gate.is_decided(clues_of(finding.label, each.null_probability, support, None))
+        }
+        self._ask(in_doubt.values())
+        findings = []
+        for index, (each, finding, support) in enumerate(chosen):
+            answer = self._answers[in_doubt[index]] if index in in_doubt else None
+            clues = clues_of(finding.label or Label.NEUTRAL, each.null_probability, support, answer)
+            findings.append(each.abstention() if self.gate.prefers_classifier(clues) else finding)
+        return findings
+
+    def _judge(self, findings: Sequence[Finding], policy: Policy) -> list[Claim]:
+        questions = [question_for(finding, policy) for finding in findings]
+        self._ask(filter(None, questions))
+        answers = (None if question is None else self._answers[question] for question in questions)
+        return [judge(*pair, self.gate.neutral_odds) for pair in zip(findings, answers, strict=True)]
+
+    def _ask(self, pairs: Iterable[Pair]) -> None:
+        if unasked := [pair for pair in dict.fromkeys(pairs) if pair not in self._answers]:
+            self._answers.update(zip(unasked, self.classify(unasked), strict=True))

@@ -1,0 +1,113 @@
+import random
+
+import pytest
+
+import nspdsl
+from nspdsl.claims.choice import Candidates
+from nspdsl.claims.evidence import split_cases
+from nspdsl.claims.gate import Gate, clues_of
+from nspdsl.claims.labels import Label
+from nspdsl.claims.panel import Panel
+from nspdsl.claims.rewriting import negate
+from nspdsl.claims.verdict import Policy
+from nspdsl.decoding import Draft, Drafts
+from nspdsl.language import parse, unparse
+
+SAM = "Sam had 98 pennies and spent 93."
+UNSURE = dict(zip(Label, (0.2, 0.5, 0.3), strict=True))
+
+
+def candidates(premise, hypothesis, drafts, null=0.0):
+    [case] = split_cases(nspdsl.prepare(premise=premise, hypothesis=hypothesis), len)
+    pairs = [(e, unparse(negate(parse(e)))) if isinstance(e, str) else e for e in drafts]
+    return Candidates.of(case, Drafts(null, tuple(map(Draft, pairs, drafts.values()))))
+
+
+@pytest.mark.parametrize(
+    ("premise", "hypothesis", "draft", "programs", "label"),
+    [
+        (
+            "He had 9 and won 3.",
+            "He has over 10.",
+            "add(M1,M2)<N1",
+            ("add(M1,M2)>N1", "add(M1,M2)<=N1"),
+            "entailment",
+        ),
+        ("It is 49.", "It is about 50.", "M1=N1", ("approx(M1,N1)", "not(approx(M1,N1))"), "entailment"),
+        ("More than 200 came.", "Over 350 came.", "M1>N1", ("M1>=N1", "1=0"), "neutral"),
+        ("More than 200 came.", "200 came.", "M1=N1", ("1=0", "M1>=N1"), "contradiction"),
+        ("At least 200 came.", "Over 150 came.", ("1=0", "M1>=N1"), ("M1>N1", "1=0"), "entailment"),
+        (
+            "Of 9, more than 3 left.",
+            "Under 7 remain.",
+            "diff(M1,M2)<N1",
+            ("diff(M1,M2)<=N1", "1=0"),
+            "entailment",
+        ),
+        ("He ran 60 km over 3 days.", "He ran 20 km a day.", "div(M1,M2)=N1", None, "entailment"),
+        ("It holds 350.", "It doesn't hold more than 400.", "M1<=N1", None, "entailment"),
+        ("It holds 350.", "It holds no more than 400.", "M1>N1", ("M1<=N1", "M1>N1"), "entailment"),
+        ("Sales were 350.", "Sales topped 300.", "M1>N1", None, "entailment"),
+        ("It is beyond 40.", "It is 50.", ("1=0", "M1>=N1"), ("1=0", "M1>=N1"), "neutral"),
+    ],
+)
+def test_a_comparison_follows_the_qualifiers_in_both_texts(premise, hypothesis, draft, programs, label):
+    finding, _ = candidates(premise, hypothesis, {draft: 1.0}).choose(1)
+    assert finding.programs == (programs or (draft, unparse(negate(parse(draft)))))
+    assert finding.label == label
+
+
+@pytest.mark.parametrize(("count", "label"), [("The two", "entailment"), ("The three", None), ("Two", None)])
+def test_a_count_of_the_terms_is_checked_too(count, label):
+    finding, _ = candidates(
+        "A took 4 and B took 5.", f"{count} shops took 9.", {"add(M1,M2)=N2": 1.0}
+    ).choose(1)
+    assert finding.label == label
+    assert ("count(M1,M2)=N1" in finding.programs[0]) == bool(label)
+
+
+def test_a_match_outweighs_a_likelier_draft_only_by_the_match_odds():
+    drafts = candidates(SAM, "He has 5.", {"add(M1,M2)=N1": 0.6, "diff(M1,M2)=N1": 0.2})
+    assert drafts.choose(2)[0].label == "contradiction"
+    assert drafts.choose(4)[0].programs[0] == "diff(M1,M2)=N1"
+
+
+def test_a_true_bound_is_no_match():
+    drafts = candidates(SAM, "He has over 50.", {"diff(M1,M2)>N1": 0.6, "add(M1,M2)>N1": 0.2})
+    assert drafts.choose(100)[0].label == "contradiction"
+
+
+@pytest.mark.parametrize("guess", ["diff(M2,M1)=N1", "add(M1,M1)=N1"])
+def test_a_draft_with_the_wrong_sign_or_a_repeated_figure_counts_for_little(guess):
+    assert (
+        candidates(SAM, "He has 5.", {guess: 0.7, "diff(M1,M2)=N1": 0.2}).choose(1)[0].label == "entailment"
+    )
+
+
+def test_the_classifier_is_asked_only_when_it_could_change_the_outcome():
+    asked = []
+    gate = Gate(Gate().weights | {"neutral": 0.5})
+    panel = Panel(gate, lambda pairs: [asked.append(pair[1]) or UNSURE for pair in pairs])
+    claims = [
+        candidates(SAM, hypothesis, {"diff(M1,M2)=N1": 1 - null}, null)
+        for hypothesis, null in (("He has 5.", 0.001), ("He keeps 5.", 0.3), ("He is 5.", 0.95))
+    ]
+    decided = panel.decide(claims, Policy.PROGRAMS_FIRST)
+    assert [(claim.expert, claim.e_program) for claim in decided] == [
+        ("program", "diff(M1,M2)=N1"),
+        ("program", "diff(M1,M2)=N1"),
+        ("classifier", "NULL"),
+    ]
+    assert asked == ["He keeps 5.", "He is 5."]
+
+
+def test_the_gate_learns_which_clue_tells_the_experts_apart():
+    rng = random.Random(0)
+
+    def clues(neutral):
+        answer = dict(zip(Label, ((1 - neutral) / 2, neutral, (1 - neutral) / 2), strict=True))
+        return clues_of(Label.ENTAILMENT, rng.uniform(0.2, 0.8), 0.5, answer)
+
+    gate = Gate().fitted([(clues(neutral), neutral > 0.5) for neutral in (0.05, 0.95) * 30])
+    assert [gate.prefers_classifier(clues(neutral)) for neutral in (0.05, 0.95) * 10] == [False, True] * 10
+    assert Gate().fitted([]) == Gate()

@@ -1,0 +1,76 @@
+import json
+import runpy
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+import nspdsl
+from nspdsl.cli import app
+from nspdsl.neural import Verifier
+
+SAM = "Sam had 98 pennies and spent 93 of them."
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture(scope="module")
+def verifier():
+    return Verifier.from_pretrained(device="cpu")
+
+
+def test_the_command_prints_the_label_with_its_programs_and_bindings():
+    result = CliRunner().invoke(app, ["verify", "--premise", SAM, "--hypothesis", "He has 5 pennies now."])
+    label, expert, *work = result.stdout.splitlines()
+    assert (result.exit_code, label, expert.split()[1]) == (0, "entailment", "program")
+    assert [line.split(maxsplit=1)[1] for line in work] == [
+        "diff(M1,M2)=N1",
+        "diff(M1,M2)!=N1",
+        "M1 = 98, M2 = 93, N1 = 5",
+    ]
+    assert "\n".join(work) in (ROOT / "README.md").read_text(encoding="utf-8")
+
+
+def test_plain_arithmetic_leaves_the_classifier_unloaded():
+    verifier = Verifier.from_pretrained(device="cpu")
+    assert verifier.predict(premise=SAM, hypothesis="He has 6 pennies now.").label == "contradiction"
+    assert "classifier" not in vars(verifier)
+
+
+@pytest.mark.parametrize(
+    ("premise", "hypothesis", "label"),
+    [
+        ("Ivy bought four notebooks at $3.50 each.", "She spent $14 on notebooks.", "entailment"),
+        ("The 84 pupils were split equally into 7 teams.", "Each team had 77 pupils.", "contradiction"),
+        ("Sales rose from 200 units to 250 units.", "Sales rose by 25%.", "entailment"),
+        ("The city has 4,112,000 residents.", "The city has about 4.1 million residents.", "entailment"),
+        (
+            "More than 300 people came to the show.",
+            "Fewer than 200 people came to the show.",
+            "contradiction",
+        ),
+        ("More than 300 people came to the show.", "450 people came to the show.", "neutral"),
+        (SAM, "His sister owns 5 bicycles.", "neutral"),
+        (SAM, "Sam spent some money.", "entailment"),
+        ("Ann had $50 and spent $20.", "Ann has €30 left.", "neutral"),
+    ],
+)
+def test_everyday_claims(verifier, premise, hypothesis, label):
+    assert verifier.predict(premise=premise, hypothesis=hypothesis).label == label
+
+
+def test_a_long_premise_and_two_claims_keep_the_whole_inputs_symbols(verifier):
+    filler = " ".join(f"Ferry {number} left the quay on time." for number in range(100, 300))
+    texts = {"premise": f"{filler} {SAM}", "hypothesis": "Sam has 5 pennies now. Sam spent 90 pennies."}
+    verdict = verifier.predict(**texts)
+    assert [claim.label for claim in verdict.claims] == ["entailment", "contradiction"]
+    assert verdict.claims[0].e_program == "diff(M201,M202)=N1"
+    assert nspdsl.run(verdict.c_program, nspdsl.prepare(**texts)) is True
+    assert json.loads(json.dumps(verdict.to_json()))["label"] == "contradiction"
+
+
+def test_the_example(capsys):
+    runpy.run_path(ROOT / "examples" / "check_claims.py")
+    assert [line.split(":")[0] for line in capsys.readouterr().out.splitlines()] == [
+        "entailment",
+        "contradiction",
+    ]
