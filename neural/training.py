@@ -19,6 +19,7 @@ from nspdsl.progress import Progress
 from nspdsl.settings import LoopSettings, PartSettings
 
 from .checkpoint import Checkpoint
+from .optimizer import Muon
 from .pretrained import choose_device, has_fast_bf16
 
 # Batches are cut from pools of this many, sorted by length: little padding, and still a random order.
@@ -59,7 +60,7 @@ def train(
     batches = plan_batches([len(lesson) for lesson in lessons], part, settings.seed)
     model.to(accelerator.device).train()
     weights = [weight for weight in model.parameters() if weight.requires_grad]
-    optimizer = torch.optim.AdamW(weights, betas=(0.9, 0.98), weight_decay=part.weight_decay)
+    optimizer = Muon(weights, part.weight_decay)
     run = repr((fingerprint, part, settings.seed))
     checkpoint = Checkpoint(checkpoint_path, model, optimizer, hashlib.sha256(run.encode()).hexdigest())
     done = checkpoint.restore()

@@ -1,4 +1,4 @@
-"""Decides whether the programs or the classifier answer a claim: a logistic regression on five clues."""
+"""Decides whether the programs or the classifier answer a claim: a logistic regression on six clues."""
 
 from __future__ import annotations
 
@@ -19,23 +19,26 @@ _DEFAULT_WEIGHTS = {
     "entailed": 0.0,
     "neutral": 0.0,
     "agreement": 0.0,
+    "topic": 0.0,
 }
-_CLASSIFIER_CLUES = "neutral", "agreement"
+_CLASSIFIER_CLUES = "neutral", "agreement", "topic"
 _DECODER_RANGE = 9.0
 _CLASSIFIER_RANGE = 4.0
 _PRIOR_STRENGTH = 1.0
 _SWEEPS = 200
 
 
-def clues_of(label: Label, null_probability: float, support: float, answer: Probabilities | None) -> Clues:
-    """`label` is the programs', and `answer` the classifier's, if it has read the claim."""
+def clues_of(label: Label, null_probability: float, support: float, answers: Sequence[Probabilities] = ()) -> Clues:
+    """`label` is the programs'. `answers` are the classifier's to the claim and to its topic, if it was asked."""
     clues = {
         "bias": 1.0,
         "null": _logit(null_probability, _DECODER_RANGE),
         "support": math.log(max(support, math.exp(-_DECODER_RANGE))),
         "entailed": float(label is Label.ENTAILMENT),
     }
-    if answer is not None:
+    if answers:
+        answer, on_topic = answers
+        clues["topic"] = _logit(on_topic[Label.ENTAILMENT], _CLASSIFIER_RANGE)
         clues["neutral"] = _logit(answer[Label.NEUTRAL], _CLASSIFIER_RANGE)
         clues["agreement"] = _logit(answer[label], _CLASSIFIER_RANGE)
     return clues

@@ -10,6 +10,7 @@ from nspdsl.claims.findings import Finding
 from nspdsl.claims.gate import Gate, Probabilities, clues_of
 from nspdsl.claims.judging import judge, question_for
 from nspdsl.claims.labels import Label
+from nspdsl.claims.rewording import topic
 from nspdsl.claims.verdict import Claim, Policy
 
 Pair = tuple[str, ...]
@@ -45,18 +46,18 @@ class Panel:
         chosen = [each.choose(match_odds) for each in claims]
         programs_right = hits(self._judge([finding for finding, _ in chosen], Policy.PROGRAMS_FIRST))
         classifier_right = hits(self._judge([each.abstention() for each in claims], Policy.PROGRAMS_FIRST))
+        telling = [
+            (each, finding.label, support, other)
+            for each, (finding, support), one, other in zip(
+                claims, chosen, programs_right, classifier_right, strict=True
+            )
+            if finding.label is not None and one != other
+        ]
+        views = self._views([each for each, *_ in telling])
         self.gate = self.gate.fitted(
             [
-                (
-                    clues_of(
-                        finding.label, each.null_probability, support, self._answers[each.case.local.sources]
-                    ),
-                    other,
-                )
-                for each, (finding, support), one, other in zip(
-                    claims, chosen, programs_right, classifier_right, strict=True
-                )
-                if finding.label is not None and one != other
+                (clues_of(label, each.null_probability, support, answers), other)
+                for (each, label, support, other), answers in zip(telling, views, strict=True)
             ]
         )
         self._calibrate_neutral_odds(claims, hits)
@@ -73,19 +74,25 @@ class Panel:
     def _gated(self, claims: Sequence[Candidates], *, may_ask: bool) -> list[Finding]:
         chosen = [(each, *each.choose(self.gate.match_odds)) for each in claims]
         in_doubt = {
-            index: each.case.local.sources
+            index: each
             for index, (each, finding, support) in enumerate(chosen)
             if may_ask
             and finding.label is not None
-            and not self.gate.is_decided(clues_of(finding.label, each.null_probability, support, None))
+            and not self.gate.is_decided(clues_of(finding.label, each.null_probability, support))
         }
-        self._ask(in_doubt.values())
+        views = dict(zip(in_doubt, self._views(list(in_doubt.values())), strict=True))
         findings = []
         for index, (each, finding, support) in enumerate(chosen):
-            answer = self._answers[in_doubt[index]] if index in in_doubt else None
-            clues = clues_of(finding.label or Label.NEUTRAL, each.null_probability, support, answer)
+            clues = clues_of(finding.label or Label.NEUTRAL, each.null_probability, support, views.get(index, ()))
             findings.append(each.abstention() if self.gate.prefers_classifier(clues) else finding)
         return findings
+
+    def _views(self, claims: Sequence[Candidates]) -> list[list[Probabilities]]:
+        """The classifier's answers to each claim and to its topic."""
+        inputs = [each.case.local for each in claims]
+        questions = [(each.sources, (each.sources[0], topic(each))) for each in inputs]
+        self._ask(pair for pairs in questions for pair in pairs)
+        return [[self._answers[pair] for pair in pairs] for pairs in questions]
 
     def _judge(self, findings: Sequence[Finding], policy: Policy) -> list[Claim]:
         questions = [question_for(finding, policy) for finding in findings]

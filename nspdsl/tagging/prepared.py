@@ -18,12 +18,16 @@ _PREFIXES: Final = {("passage",): "N", ("passage", "question"): "NQ", ("premise"
 
 @dataclass(frozen=True, slots=True)
 class Prepared:
-    """Marked text for a model. Each tag's offsets point into its own text in `sources`."""
+    """Marked text for a model. Each tag's offsets point into its own text in `sources`.
+
+    `prefixes` has the letter of each source's symbols.
+    """
 
     text: str
     bindings: dict[str, Value]
     tags: tuple[Tag, ...]
     sources: tuple[str, ...]
+    prefixes: tuple[str, ...]
 
 
 def prepare(
@@ -54,6 +58,7 @@ def assemble(sources: Mapping[str, str], found: Mapping[str, Sequence[Tag]]) -> 
         bindings={each.symbol: each.value for each in every_tag},
         tags=every_tag,
         sources=tuple(sources.values()),
+        prefixes=tuple(sources),
     )
 
 

@@ -8,6 +8,7 @@ from nspdsl.claims.evidence import split_cases
 from nspdsl.claims.gate import Gate, clues_of
 from nspdsl.claims.labels import Label
 from nspdsl.claims.panel import Panel
+from nspdsl.claims.rewording import topic
 from nspdsl.claims.rewriting import negate
 from nspdsl.claims.verdict import Policy
 from nspdsl.decoding import Draft, Drafts
@@ -98,7 +99,7 @@ def test_the_classifier_is_asked_only_when_it_could_change_the_outcome():
         ("program", "diff(M1,M2)=N1"),
         ("classifier", "NULL"),
     ]
-    assert asked == ["He keeps 5.", "He is 5."]
+    assert asked == ["He keeps 5.", "He keeps a certain number.", "He is 5."]
 
 
 def test_the_gate_learns_which_clue_tells_the_experts_apart():
@@ -106,8 +107,21 @@ def test_the_gate_learns_which_clue_tells_the_experts_apart():
 
     def clues(neutral):
         answer = dict(zip(Label, ((1 - neutral) / 2, neutral, (1 - neutral) / 2), strict=True))
-        return clues_of(Label.ENTAILMENT, rng.uniform(0.2, 0.8), 0.5, answer)
+        return clues_of(Label.ENTAILMENT, rng.uniform(0.2, 0.8), 0.5, [answer, UNSURE])
 
     gate = Gate().fitted([(clues(neutral), neutral > 0.5) for neutral in (0.05, 0.95) * 30])
     assert [gate.prefers_classifier(clues(neutral)) for neutral in (0.05, 0.95) * 10] == [False, True] * 10
     assert Gate().fitted([]) == Gate()
+
+
+@pytest.mark.parametrize(
+    ("claim", "expected"),
+    [
+        ("More than 5 of the 98 are left.", "A certain number of the 98 are left."),
+        ("He spent exactly 93 pennies.", "He spent a number of pennies."),
+        ("In May 2020 he saved about $40, or 5%.", "In May 2020 he saved a certain amount, or a certain percentage."),
+        ("He spent it all.", "He spent it all."),
+    ],
+)
+def test_a_topic_is_the_claim_without_its_own_figures(claim, expected):
+    assert topic(nspdsl.prepare(premise=SAM, hypothesis=claim)) == expected
