@@ -1,6 +1,6 @@
 """The program decoder: a sequence-to-sequence model that scores only the tokens that the constraint allows.
 
-It writes a symbol by pointing at its tag, so it reads the texts without markers. It can write several 
+It writes a symbol by pointing at its tag, so it reads the texts without markers. It can write several
 programs over one encoding. Each is the decoder prefix of the next, so that a C-program is written in sight of
 its E-program.
 """
@@ -106,7 +106,9 @@ class ProgramDecoder(torch.nn.Module):
         pointed: dict[int, torch.Tensor] = {}
         for group in _short_and_long([len(tokens) for tokens in targets]):
             states = self.model.get_decoder()(
-                inputs_embeds=self._embed([self._prefix + targets[index][:-1] for index in group], tags[group]),
+                inputs_embeds=self._embed(
+                    [self._prefix + targets[index][:-1] for index in group], tags[group]
+                ),
                 encoder_hidden_states=encoded[group],
                 encoder_attention_mask=attention_mask[group],
                 use_cache=False,
@@ -121,7 +123,8 @@ class ProgramDecoder(torch.nn.Module):
             for cursor in self._cursors(lesson.scope, tokens)
         ]
         steps, tag_scores = (
-            torch.cat([rows[index][:length] for index, length in enumerate(lengths)]) for rows in (hidden, pointed)
+            torch.cat([rows[index][:length] for index, length in enumerate(lengths)])
+            for rows in (hidden, pointed)
         )
         ids, log_probs = self._score(steps, tag_scores, cursors)
         columns = torch.searchsorted(ids, torch.tensor([token for tokens in targets for token in tokens]))

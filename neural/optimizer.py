@@ -34,7 +34,9 @@ class Muon(torch.optim.Optimizer):
     def _update(self, state: dict[str, torch.Tensor], gradient: torch.Tensor) -> torch.Tensor:
         momentum = state.setdefault("momentum", gradient.clone()).lerp_(gradient, 1 - _MOMENTUM)
         if gradient.dim() == 2:
-            return _orthogonal(gradient.lerp(momentum, _MOMENTUM)).mul_(_UPDATE_SIZE * max(gradient.shape) ** 0.5)
+            return _orthogonal(gradient.lerp(momentum, _MOMENTUM)).mul_(
+                _UPDATE_SIZE * max(gradient.shape) ** 0.5
+            )
         squares = state.setdefault("squares", gradient.square()).lerp_(gradient.square(), 1 - _SQUARE_MEMORY)
         return momentum / (squares.sqrt() + _EPSILON)
 
@@ -46,5 +48,7 @@ def _orthogonal(matrix: torch.Tensor) -> torch.Tensor:
     matrix = matrix / (matrix.norm() + _EPSILON)
     for _ in range(_ROUNDS):
         gram = matrix @ matrix.T
-        matrix = torch.addmm(matrix, torch.addmm(gram, gram, gram, beta=cubic, alpha=quintic), matrix, beta=linear)
+        matrix = torch.addmm(
+            matrix, torch.addmm(gram, gram, gram, beta=cubic, alpha=quintic), matrix, beta=linear
+        )
     return matrix

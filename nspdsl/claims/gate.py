@@ -28,8 +28,10 @@ _PRIOR_STRENGTH = 1.0
 _SWEEPS = 200
 
 
-def clues_of(label: Label, null_probability: float, support: float, answers: Sequence[Probabilities] = ()) -> Clues:
-    """`label` is the programs'. `answers` are the classifier's to the claim and to its topic, if it was asked."""
+def clues_of(
+    label: Label, null_probability: float, support: float, answers: Sequence[Probabilities] = ()
+) -> Clues:
+    """`label` is the programs'. `answers` are the classifier's, if any, to the claim and to its topic."""
     clues = {
         "bias": 1.0,
         "null": _logit(null_probability, _DECODER_RANGE),

@@ -83,7 +83,9 @@ class Panel:
         views = dict(zip(in_doubt, self._views(list(in_doubt.values())), strict=True))
         findings = []
         for index, (each, finding, support) in enumerate(chosen):
-            clues = clues_of(finding.label or Label.NEUTRAL, each.null_probability, support, views.get(index, ()))
+            clues = clues_of(
+                finding.label or Label.NEUTRAL, each.null_probability, support, views.get(index, ())
+            )
             findings.append(each.abstention() if self.gate.prefers_classifier(clues) else finding)
         return findings
 

@@ -1,4 +1,4 @@
-"""The one reader of input rows: JSON Lines, JSON arrays, CSV and TSV, gzipped or on standard input."""
+"""The one reader of input rows: JSON Lines, JSON arrays, DROP's JSON, CSV and TSV, gzipped or piped."""
 
 from __future__ import annotations
 
@@ -28,6 +28,7 @@ _ALIASES: Final = {
     "sentence1": "premise",
     "sentence2": "hypothesis",
     "gold_label": "label",
+    "query_id": "id",
     # The paper's release of AWPNLI.
     "s1raw": "premise",
     "s2raw": "hypothesis",
@@ -126,7 +127,8 @@ def _records(lines: Iterator[_Line], name: str, required: Sequence[str]) -> Iter
     if _START_OF_DOCUMENT.match(first[1]):
         return _document_records("".join(text for _, text in lines), first[0], required)
     if first[1].lstrip().startswith("{") or name.endswith((".jsonl", ".ndjson", ".json")):
-        return (_json_line_record(number, text, required) for number, text in lines if _has_content(text))
+        filled = (line for line in lines if _has_content(line[1]))
+        return chain.from_iterable(_json_line_records(*line, required) for line in filled)
     return _table_records(lines, required)
 
 
@@ -171,11 +173,11 @@ def _json_problem(error: Exception) -> str:
     return "not usable JSON: it is nested too deeply, or a number is out of range"
 
 
-def _json_line_record(number: int, text: str, required: Sequence[str]) -> Record:
+def _json_line_records(number: int, text: str, required: Sequence[str]) -> list[Record]:
     try:
-        return _json_record(number, _decode(text.rstrip().removesuffix(",")), required)
+        return _json_records(number, _decode(text.rstrip().removesuffix(",")), required)
     except InputError as error:
-        return Record(number, {}, f"the row is {error}")
+        return [Record(number, {}, f"the row is {error}")]
 
 
 def _document_records(text: str, first_line: int, required: Sequence[str]) -> Iterator[Record]:
@@ -193,9 +195,24 @@ def _document_records(text: str, first_line: int, required: Sequence[str]) -> It
         except _JSON_FAILURES as error:
             where = first_line + error.lineno - 1 if isinstance(error, json.JSONDecodeError) else line
             raise InputError(f"line {where}: {_json_problem(error)}") from None
-        yield _json_record(line, item, required)
+        yield from _json_records(line, item, required)
     if in_array and text[position:].strip() != "]":
         raise InputError(f'line {line}: not valid JSON: the file must end with the "]" of its array')
+
+
+def _json_records(number: int, item: Any, required: Sequence[str]) -> list[Record]:
+    """The item as one row, unless it is DROP's passages by name, which give a row for each question."""
+    passages = list(item.values()) if isinstance(item, dict) else []
+    if not passages or not all(
+        isinstance(each, dict) and isinstance(each.get("qa_pairs"), list) for each in passages
+    ):
+        return [_json_record(number, item, required)]
+    rows = (
+        {"passage": each.get("passage"), **pair} if isinstance(pair, dict) else pair
+        for each in passages
+        for pair in each["qa_pairs"]
+    )
+    return [_json_record(number, row, required) for row in rows]
 
 
 def _json_record(number: int, item: Any, required: Sequence[str]) -> Record:

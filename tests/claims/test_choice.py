@@ -119,7 +119,10 @@ def test_the_gate_learns_which_clue_tells_the_experts_apart():
     [
         ("More than 5 of the 98 are left.", "A certain number of the 98 are left."),
         ("He spent exactly 93 pennies.", "He spent a number of pennies."),
-        ("In May 2020 he saved about $40, or 5%.", "In May 2020 he saved a certain amount, or a certain percentage."),
+        (
+            "In May 2020 he saved about $40, or 5%.",
+            "In May 2020 he saved a certain amount, or a certain percentage.",
+        ),
         ("He spent it all.", "He spent it all."),
     ],
 )

@@ -1,0 +1,1 @@
+"""Questions about a passage: their answers, and how an answer is scored."""

@@ -1,0 +1,127 @@
+"""One question's programs: those supplied if they give its answer, or else the best that a search finds."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from fractions import Fraction
+
+from nspdsl.claims.rewriting import normalise
+from nspdsl.data.qa import QaExample
+from nspdsl.errors import LimitError
+from nspdsl.language import Language, NullWord, compile, run, unparse
+from nspdsl.limits import MAX_SEARCHED_PASSAGE, MAX_SEARCHED_QUESTION
+from nspdsl.printing import format_value
+from nspdsl.questions.answers import Answer
+from nspdsl.questions.scoring import score
+from nspdsl.search.arithmetic import pairs, single_terms, triples, word_problems
+from nspdsl.search.choices import choices
+from nspdsl.search.gaps import time_gaps
+from nspdsl.search.goal import Found, Goal
+from nspdsl.search.groups import aggregates, counts
+from nspdsl.search.scores import scores
+from nspdsl.search.terms import Reading
+from nspdsl.tagging import Prepared, Tag
+from nspdsl.values import Null, Value
+
+_NULL = unparse(NullWord())
+# The likeliest come first, since the time may run out.
+_SEARCHES = single_terms, pairs, scores, counts, time_gaps, aggregates, triples, word_problems
+# Below this, or this far behind the best, a program that gives the answer nearly always does so by chance.
+_LEAST_SCORE = -4.0
+_MOST_BEHIND = 3.0
+# A choice is answered in the question's words, and the gold answer is often in the passage's.
+_LEAST_F1 = 0.6
+_LARGEST_FLOAT = 2**53
+
+
+class Source(StrEnum):
+    SUPPLIED = "supplied"
+    SEARCH = "search"
+    NOT_NEEDED = "not needed"
+    NOT_FOUND = "not found"
+
+
+@dataclass(frozen=True, slots=True)
+class Annotation:
+    """`programs` are best first, over `tags`. `mismatches` says why any supplied program was set aside."""
+
+    programs: tuple[str, ...]
+    tags: tuple[Tag, ...]
+    source: Source
+    mismatches: tuple[str, ...] = ()
+
+
+def annotate(
+    example: QaExample, *, most: int = 10, seconds: float = 2.0, language: Language | None = None
+) -> Annotation:
+    """Up to `most` programs that give the answer, found within about `seconds`.
+
+    An answer in words that no program gives gets `NULL`. A number that none gives gets no program.
+    """
+    deadline = time.monotonic() + seconds
+    prepared, answer = searchable(example), example.answer
+    faults = {program: _fault(program, prepared, answer, language) for program in example.programs}
+    mismatches = tuple(filter(None, faults.values()))
+    if kept := [str(compile(program, language=language)) for program, fault in faults.items() if not fault]:
+        return Annotation(tuple(kept), prepared.tags, Source.SUPPLIED, mismatches)
+    programs: dict[str, None] = {}
+    floor = _LEAST_SCORE
+    for found in sorted(_candidates(prepared, answer, deadline), key=lambda found: -found.score):
+        if found.score < floor:
+            break
+        program = unparse(normalise(found.program))
+        if program not in programs and gives(run(program, prepared), answer):
+            programs[program] = None
+            floor = max(floor, found.score - _MOST_BEHIND)
+        if len(programs) == most or (programs and time.monotonic() > deadline):
+            break
+    if programs or answer.number is not None:
+        source = Source.SEARCH if programs else Source.NOT_FOUND
+        return Annotation(tuple(programs), prepared.tags, source, mismatches)
+    return Annotation((_NULL,), prepared.tags, Source.NOT_NEEDED, mismatches)
+
+
+def searchable(example: QaExample) -> Prepared:
+    """The tagged texts. Raises InputError for bad tags, or for texts too long to search in a bounded time."""
+    for name, text, limit in (
+        ("passage", example.passage, MAX_SEARCHED_PASSAGE),
+        ("question", example.question, MAX_SEARCHED_QUESTION),
+    ):
+        if len(text) > limit:
+            raise LimitError(f"the {name} has {len(text):,} characters, past the search's limit of {limit:,}")
+    return example.prepare()
+
+
+def gives(value: Value | Null, answer: Answer) -> bool:
+    """Whether the value is the answer: a number at the answer's precision, or much the same words."""
+    if isinstance(value, Null):
+        return False
+    if answer.number is not None and isinstance(value, int | Fraction) and not isinstance(value, bool):
+        return abs(value - answer.number) <= Fraction(1, 2 * 10**answer.places)
+    exact, f1 = score([format_value(value)], answer.spans)
+    return f1 >= _LEAST_F1 if isinstance(value, str) else bool(exact)
+
+
+def _fault(program: str, prepared: Prepared, answer: Answer, language: Language | None) -> str | None:
+    value = run(program, prepared, language=language)
+    if program.strip() == _NULL or gives(value, answer):
+        return None
+    if isinstance(value, Null):
+        return f"{program} is NULL: {value.reason}"
+    return f"{program} gives {format_value(value)}, not {', '.join(answer.spans)}"
+
+
+def _candidates(prepared: Prepared, answer: Answer, deadline: float) -> Iterator[Found]:
+    reading = Reading(prepared)
+    yield from choices(reading, answer)
+    if answer.number is None or abs(answer.number) > _LARGEST_FLOAT:
+        return
+    goal = Goal(reading, float(answer.number), answer.places)
+    for search in _SEARCHES:
+        for found in search(goal):
+            yield found
+            if time.monotonic() > deadline:
+                return
