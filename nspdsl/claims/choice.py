@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from fractions import Fraction
 
-from nspdsl.claims.bounds import NEVER
+from nspdsl.claims.bounds import NEVER, ORDERINGS
 from nspdsl.claims.evidence import Case
 from nspdsl.claims.findings import Finding, weigh
 from nspdsl.claims.labels import Label
@@ -18,6 +19,11 @@ from nspdsl.language import Call, Language, Node, Symbol, parse, run, unparse, w
 # What is left of a draft's probability when it shows a mark of a decoder's guess.
 _IMPLAUSIBLE = 0.1
 _EQUALITIES = {"=", "approx", "rounds"}
+# Such a claim may be wrong in just its sign.
+_DIRECTION = re.compile(
+    r"\b(?:rose|risen|grew|grown|increased|gained|fell|fallen|dropped|decreased|declined|shrank|profit|loss|degrees)\b",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +49,7 @@ class Candidates:
             finding = weigh(case, unparse(trees[0]), unparse(trees[1]), draft.probability, language)
             weight = draft.probability * _IMPLAUSIBLE ** _faults(trees, case, language)
             tests = {node.name for node in walk(trees[0]) if isinstance(node, Call)}
-            is_equality = bool(tests & _EQUALITIES) and tests.isdisjoint({"not", "!=", "<", "<=", ">", ">="})
+            is_equality = bool(tests & _EQUALITIES) and tests.isdisjoint({"not", "!=", *ORDERINGS})
             items.append(Candidate(finding, weight, is_equality and finding.label is Label.ENTAILMENT))
         return cls(case, drafts.null_probability, tuple(items))
 
@@ -76,7 +82,7 @@ def _faults(trees: tuple[Node, Node], case: Case, language: Language | None) -> 
     faults = (unit_clash(program, case.tags) is not None) + any(
         len(set(each)) < len(each) for each in operands
     )
-    if comparison := comparison_in(trees):
+    if (comparison := comparison_in(trees)) and not _DIRECTION.search(case.local.sources[1]):
         value, claimed = (run(unparse(side), case.local, language=language) for side in comparison[1:])
         faults += (
             isinstance(value, int | Fraction) and isinstance(claimed, int | Fraction) and value * claimed < 0

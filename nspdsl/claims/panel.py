@@ -15,6 +15,7 @@ from nspdsl.claims.verdict import Claim, Policy
 
 Pair = tuple[str, ...]
 
+_SURELY_NULL = 0.9
 _MATCH_ODDS = 1.0, 2.0, 4.0, 8.0, 16.0, 32.0
 _NEUTRAL_ODDS = tuple(2.0**power for power in range(11))
 
@@ -86,7 +87,12 @@ class Panel:
             clues = clues_of(
                 finding.label or Label.NEUTRAL, each.null_probability, support, views.get(index, ())
             )
-            findings.append(each.abstention() if self.gate.prefers_classifier(clues) else finding)
+            # A classifier is apt to take $50 for €50, and reads no more of a long premise than the decoder.
+            is_held_back = (
+                finding.label is Label.NEUTRAL and finding.reason and each.null_probability < _SURELY_NULL
+            )
+            defers = self.gate.prefers_classifier(clues) and not is_held_back
+            findings.append(each.abstention() if defers else finding)
         return findings
 
     def _views(self, claims: Sequence[Candidates]) -> list[list[Probabilities]]:

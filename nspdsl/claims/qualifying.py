@@ -5,17 +5,21 @@ from __future__ import annotations
 import re
 from fractions import Fraction
 
-from nspdsl.claims.bounds import BOUNDS, NEVER, Bound, programs_for
+from nspdsl.claims.bounds import BOUNDS, NEVER, ORDERINGS, Bound, programs_for
 from nspdsl.claims.rewording import NEGATION
-from nspdsl.claims.rewriting import call, symbols_in
+from nspdsl.claims.rewriting import call, negate, symbols_in
 from nspdsl.claims.units import COMPARISONS
-from nspdsl.language import Call, Language, Node, Symbol, run, unparse
+from nspdsl.language import Call, Language, Node, Symbol, run, unparse, walk
 from nspdsl.tagging import Prepared, Tag
 from nspdsl.tagging.qualifiers import qualifier_start
+from nspdsl.tagging.years import is_bare_year
 from nspdsl.values import Type
 
 _DETERMINER = re.compile(r"\b(?:the|these|those|all|its|their|his|her|our)\s+$", re.IGNORECASE)
+_CLAUSE_BREAK = re.compile(r"[.;!?] |, (?:and|but) ")
 _LOOK_BACK = 12
+_RATES = {"mul", "div"}
+_PERIODS = {"second", "minute", "hour", "day", "week", "month", "year", "decade", "century"}
 
 
 def comparison_in(programs: tuple[Node, Node]) -> tuple[str, Node, Symbol] | None:
@@ -32,44 +36,71 @@ def qualified(
     """The draft's quantity and figure, compared as "more than" or "about" in either text demands."""
     comparison = comparison_in(programs)
     tags = {tag.symbol: tag for tag in prepared.tags}
-    if comparison is None or comparison[0] == "!=" or tags[comparison[2].name].type is not Type.NUMBER:
-        return programs
+    if comparison is None:
+        return (NEVER, NEVER) if _orders_a_bound(programs, tags) else programs
     operator, quantity, claimed = comparison
-    figure, claim = tags[claimed.name], prepared.sources[1]
+    figure, (premise, claim) = tags[claimed.name], prepared.sources
+    bounded = [
+        tags[symbol]
+        for symbol in symbols_in(quantity)
+        if symbol[0] == "M" and tags[symbol].qualifier in BOUNDS
+    ]
     # The decoder's own comparison stands where words that the tagger doesn't read may turn it around.
-    if NEGATION.search(claim[: qualifier_start(claim, figure.start)]):
+    is_negated = _is_negated(figure, claim) or any(_is_negated(tag, premise) for tag in bounded)
+    if operator == "!=" or figure.type is not Type.NUMBER or is_negated:
         return programs
     stated = BOUNDS.get(figure.qualifier or "")
-    if figure.qualifier is None and programs[0] != NEVER:
-        stated = next((bound for bound in BOUNDS.values() if bound.operator == operator), None)
-    bounds = _premise_bounds(quantity, prepared, tags, NEVER in programs, language)
+    if programs[0] != NEVER and (figure.qualifier is None or _may_be_a_span(figure, claim, quantity)):
+        stated = ORDERINGS.get(operator)
+    if NEVER not in programs:
+        bounded = [tag for tag in bounded if not _may_be_a_span(tag, premise, quantity)]
+    bounds = [bound for tag in bounded if (bound := _bound_on(quantity, tag, prepared, language))]
     if len({bound.above for bound in bounds}) > 1 or (NEVER in programs and not bounds):
         return programs
     known = Bound(bounds[0].above, any(bound.strict for bound in bounds)) if bounds else None
     equality = "approx" if figure.qualifier == "about" else operator if operator.isalpha() else "="
     entailed, contradicted = programs_for(quantity, claimed, known, stated, equality)
+    if known is None and stated is None:
+        source = tags[quantity.name] if isinstance(quantity, Symbol) else None
+        # A tenth of a year's number is two centuries.
+        if equality == "approx" and is_bare_year(figure, claim) and source and is_bare_year(source, premise):
+            entailed = call("=", quantity, claimed)
+        # "About 500" can't show that it was 503, or that it wasn't.
+        elif equality == "=" and source and source.qualifier == "about" and source.value != figure.value:
+            contradicted = negate(call("approx", claimed, quantity))
     return _with_count(entailed, quantity, claimed, prepared), contradicted
 
 
-def _premise_bounds(
-    quantity: Node, prepared: Prepared, tags: dict[str, Tag], decoder_saw_one: bool, language: Language | None
-) -> list[Bound]:
-    """The bound that each bounded figure of the premise puts on the quantity."""
-    bounds = []
-    source = unparse(quantity)
-    for tag in (tags[symbol] for symbol in symbols_in(quantity) if symbol[0] == "M"):
-        bound = BOUNDS.get(tag.qualifier or "")
-        if bound is None or not isinstance(tag.value, int | Fraction):
-            continue
-        # "Over 6 months" is as often a span as a bound.
-        is_bare_over = prepared.sources[0][: tag.start].rstrip().lower().endswith("over")
-        if is_bare_over and isinstance(quantity, Call) and not decoder_saw_one:
-            continue
-        nudged = prepared.bindings | {tag.symbol: tag.value + Fraction(1, 1000)}
-        before, after = (run(source, values, language=language) for values in (prepared.bindings, nudged))
-        if isinstance(before, int | Fraction) and isinstance(after, int | Fraction) and before != after:
-            bounds.append(Bound(bound.above == (after > before), bound.strict))
-    return bounds
+def _orders_a_bound(programs: tuple[Node, Node], tags: dict[str, Tag]) -> bool:
+    """Whether the programs treat "more than 200" as just 200, in a comparison too tangled to put right."""
+    orderings = (node for node in walk(programs[0]) if isinstance(node, Call) and node.name in ORDERINGS)
+    used = (symbol for node in orderings for symbol in symbols_in(node) if symbol[0] == "M")
+    return NEVER not in programs and any(tags[symbol].qualifier in BOUNDS for symbol in used)
+
+
+def _is_negated(tag: Tag, source: str) -> bool:
+    clause = _CLAUSE_BREAK.split(source[: qualifier_start(source, tag.start)])[-1]
+    return NEGATION.search(clause) is not None
+
+
+def _may_be_a_span(tag: Tag, source: str, quantity: Node) -> bool:
+    """A figure such as "over 6 months", or "spread over 4 sites" in a rate, is as often a span as a bound."""
+    is_rate = tag.symbol[0] == "M" and any(
+        isinstance(node, Call) and node.name in _RATES for node in walk(quantity)
+    )
+    return source[: tag.start].rstrip().lower().endswith("over") and (is_rate or tag.unit in _PERIODS)
+
+
+def _bound_on(quantity: Node, tag: Tag, prepared: Prepared, language: Language | None) -> Bound | None:
+    """The bound that a bounded figure of the premise puts on the quantity."""
+    if not isinstance(tag.value, int | Fraction):
+        return None
+    bound, source = BOUNDS[tag.qualifier or ""], unparse(quantity)
+    nudged = prepared.bindings | {tag.symbol: tag.value + Fraction(1, 1000)}
+    before, after = (run(source, values, language=language) for values in (prepared.bindings, nudged))
+    if isinstance(before, int | Fraction) and isinstance(after, int | Fraction) and before != after:
+        return Bound(bound.above == (after > before), bound.strict)
+    return None
 
 
 def _with_count(entailed: Node, quantity: Node, claimed: Symbol, prepared: Prepared) -> Node:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from nspdsl.claims.bounds import ORDERINGS
 from nspdsl.claims.units import COMPARISONS
 from nspdsl.language import Call, Node, Symbol, walk
 from nspdsl.tagging import Prepared, Tag
@@ -12,7 +13,10 @@ from nspdsl.tagging.qualifiers import qualifier_start
 from nspdsl.values import Type
 
 _NO_ARITHMETIC = COMPARISONS | {"not", "&", "|"}
-NEGATION = re.compile(r"\b(?:not|never)\b|n['’]t\b", re.IGNORECASE)
+NEGATION = re.compile(
+    r"\b(?:not|never|no|none|nobody|nothing|neither|nor|cannot|without|unable|fail(?:s|ed)? to)\b|n['’]t\b",
+    re.IGNORECASE,
+)
 _EXACTNESS = re.compile(r"\b(?:exactly|precisely|just|only)\s+$", re.IGNORECASE)
 _NOUN = re.compile(r" (?!(?:of|in|on|at|to|for|by|from|an?|per|is|are|was|were)\b)\w")
 
@@ -30,10 +34,14 @@ def rewording(prepared: Prepared, programs: Sequence[Node]) -> str | None:
     # A range states two figures for one.
     if not counterparts or len(set(counterparts.values())) < len(counterparts):
         return None
+    is_ordering = any(node.name in ORDERINGS for node in calls)
     premise, claim = prepared.sources
     tags = {tag.symbol: tag for tag in prepared.tags}
     for stated in sorted((tags[symbol] for symbol in counterparts), key=lambda tag: -tag.start):
         known = tags[counterparts[stated.symbol]]
+        # "Before 2000" and "exceeded 300" are untrue of the premise's own figure.
+        if is_ordering and not (known.qualifier or stated.qualifier):
+            return None
         if (known.value, known.qualifier) != (stated.value, stated.qualifier):
             before = _EXACTNESS.sub("", claim[: qualifier_start(claim, stated.start)])
             claim = before + premise[qualifier_start(premise, known.start) : known.end] + claim[stated.end :]

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Final
 
@@ -13,8 +13,6 @@ from nspdsl.questions.answers import Answer
 from nspdsl.tagging import Prepared, prepare
 
 FIELDS: Final = ("passage", "question", "answer")
-
-_JSON_CELL: Final = re.compile(r"""\s*(?:\[\s*["\d\]].*(?<=\])|\{\s*".*\})\s*""", re.DOTALL)
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,4 +44,7 @@ class QaExample:
 def _list_or_text(record: Record, name: str) -> Any:
     """A table's cell holds one text as it is, and several as JSON."""
     value = record.fields.get(name)
-    return record.structure(name) if isinstance(value, str) and _JSON_CELL.fullmatch(value) else value
+    if isinstance(value, str) and value.lstrip().startswith(("[", "{")):
+        with suppress(InputError):
+            return record.structure(name)
+    return value

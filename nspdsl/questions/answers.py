@@ -13,6 +13,11 @@ from nspdsl.errors import InputError
 from nspdsl.tagging import read_value
 from nspdsl.values import Date
 
+_DIGITS = re.compile(r"\d*\.(\d+)|\d+")
+_WITH_NOUN = re.compile(r"\A(.+) [a-z]+\.?\Z")
+# "Second" and "the first half" answer "which".
+_ORDINAL = re.compile(r"(?:first|second|third|\w+th|\d+(?:st|nd|rd))(?: \w+)?", re.IGNORECASE)
+
 
 class AnswerType(StrEnum):
     NUMBER = "number"
@@ -43,10 +48,12 @@ class Answer:
         return _number_in(self.spans[0]) if len(self.spans) == 1 else None
 
     @property
-    def places(self) -> int:
-        """How many decimals a number was written with."""
-        found = re.search(r"\.(\d+)", self.spans[0])
-        return len(found[1]) if found else 0
+    def step(self) -> Fraction:
+        """What a number's last digit is worth: 0.01 in 2.50, 100,000 in 4.1 million, 0 in a fraction."""
+        number, digits = self.number or Fraction(0), _DIGITS.search(self.spans[0].replace(",", ""))
+        if digits is None or "/" in self.spans[0] or not (shown := Fraction(Decimal(digits[0]))):
+            return Fraction(number.denominator == 1)
+        return abs(number / shown) / 10 ** len(digits[1] or "")
 
 
 def _from_drop(given: Mapping[str, object]) -> Answer | None:
@@ -71,6 +78,9 @@ def _texts(given: object) -> tuple[str, ...]:
 
 
 def _number_in(text: str) -> Fraction | None:
-    # "Second" and "half" answer "which" as often as "how many".
-    value = read_value(text) if re.search(r"\d", text) else None
-    return Fraction(value) if isinstance(value, int | Fraction) else None
+    """The number, if the text holds no more than that and its unit or noun."""
+    if _ORDINAL.fullmatch(text):
+        return None
+    values = [read_value(text), *(read_value(found[1]) for found in _WITH_NOUN.finditer(text))]
+    numbers = (Fraction(value) for value in values if isinstance(value, int | Fraction))
+    return None if isinstance(values[0], Date) else next(numbers, None)

@@ -11,7 +11,7 @@ from fractions import Fraction
 from nspdsl.claims.rewriting import normalise
 from nspdsl.data.qa import QaExample
 from nspdsl.errors import LimitError
-from nspdsl.language import Language, NullWord, compile, run, unparse
+from nspdsl.language import Language, NullWord, Symbol, compile, run, unparse
 from nspdsl.limits import MAX_SEARCHED_PASSAGE, MAX_SEARCHED_QUESTION
 from nspdsl.printing import format_value
 from nspdsl.questions.answers import Answer
@@ -23,8 +23,8 @@ from nspdsl.search.goal import Found, Goal
 from nspdsl.search.groups import aggregates, counts
 from nspdsl.search.scores import scores
 from nspdsl.search.terms import Reading
-from nspdsl.tagging import Prepared, Tag
-from nspdsl.values import Null, Value
+from nspdsl.tagging import Prepared, Tag, read_value
+from nspdsl.values import Null, Type, Value
 
 _NULL = unparse(NullWord())
 # The likeliest come first, since the time may run out.
@@ -66,7 +66,7 @@ def annotate(
     faults = {program: _fault(program, prepared, answer, language) for program in example.programs}
     mismatches = tuple(filter(None, faults.values()))
     if kept := [str(compile(program, language=language)) for program, fault in faults.items() if not fault]:
-        return Annotation(tuple(kept), prepared.tags, Source.SUPPLIED, mismatches)
+        return Annotation(tuple(dict.fromkeys(kept))[:most], prepared.tags, Source.SUPPLIED, mismatches)
     programs: dict[str, None] = {}
     floor = _LEAST_SCORE
     for found in sorted(_candidates(prepared, answer, deadline), key=lambda found: -found.score):
@@ -100,7 +100,11 @@ def gives(value: Value | Null, answer: Answer) -> bool:
     if isinstance(value, Null):
         return False
     if answer.number is not None and isinstance(value, int | Fraction) and not isinstance(value, bool):
-        return abs(value - answer.number) <= Fraction(1, 2 * 10**answer.places)
+        return abs(value - answer.number) <= answer.step / 2
+    if isinstance(value, bool):
+        return answer.spans[0].lower().rstrip(".") in (("yes", "true") if value else ("no", "false"))
+    if len(answer.spans) == 1 and not isinstance(value, str) and read_value(answer.spans[0]) == value:
+        return True
     exact, f1 = score([format_value(value)], answer.spans)
     return f1 >= _LEAST_F1 if isinstance(value, str) else bool(exact)
 
@@ -117,9 +121,12 @@ def _fault(program: str, prepared: Prepared, answer: Answer, language: Language 
 def _candidates(prepared: Prepared, answer: Answer, deadline: float) -> Iterator[Found]:
     reading = Reading(prepared)
     yield from choices(reading, answer)
+    for tag in prepared.tags:
+        if tag.type is not Type.NUMBER and gives(tag.value, answer):
+            yield Found(Symbol(tag.symbol), sum(reading.nearness(tag.start, tag.end).values()))
     if answer.number is None or abs(answer.number) > _LARGEST_FLOAT:
         return
-    goal = Goal(reading, float(answer.number), answer.places)
+    goal = Goal(reading, float(answer.number), float(answer.step))
     for search in _SEARCHES:
         for found in search(goal):
             yield found

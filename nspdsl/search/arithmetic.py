@@ -79,9 +79,9 @@ def word_problems(goal: Goal) -> Iterator[Found]:
 
 def _products(goal: Goal, one: Term, other: Term) -> Iterator[Found]:
     x, y, both = one.value, other.value, (one.node, other.node)
-    if 0 in (x, y) or 1 in (x, y):
+    if 0 in (x, y) or y == 1:
         return
-    options = [(x * y, call("mul", *both), False), (x / y, call("div", *both), False)]
+    options = [(x / y, call("div", *both), False), *([] if x == 1 else [(x * y, call("mul", *both), False)])]
     if "percent" in goal.units and one.unit == other.unit != "percent":
         options.append((100 * x / y, call("mul", call("div", *both), _HUNDRED), True))
         for high, low in (one, other), (other, one):

@@ -48,18 +48,18 @@ class Found:
 
 @dataclass(frozen=True)
 class Goal:
-    """A number to reach, to `places` decimals."""
+    """A number to reach, written to the nearest `step`."""
 
     reading: Reading
     value: float
-    places: int
+    step: float
 
     def has(self, cue: Cue) -> bool:
         return cue in self._cues
 
     def is_met(self, value: float, divides: bool = False) -> bool:
         """A whole answer is taken as exact, unless it comes of a division."""
-        return abs(value - self.value) <= (0.5 * 10**-self.places if self.places or divides else 0) + 1e-7
+        return abs(value - self.value) <= (self.step / 2 if self.step != 1 or divides else 0) + 1e-7
 
     @cached_property
     def units(self) -> frozenset[str | None]:

@@ -13,6 +13,7 @@ from nspdsl.claims.rewriting import call
 from nspdsl.language import Node, Symbol
 from nspdsl.search.football import MISSED, PLAYS, SYNONYMS, periods, without_periods
 from nspdsl.tagging import Prepared, Tag
+from nspdsl.tagging.years import is_bare_year
 from nspdsl.values import Date
 from nspdsl.words import content_words, sentences
 
@@ -135,7 +136,7 @@ class Reading:
 
     def _number(self, tag: Tag, value: float) -> Term:
         in_question = tag.symbol[0] == "Q"
-        unit = tag.unit or _implied_unit(tag, value, self.prepared.sources[in_question])
+        unit = tag.unit or _implied_unit(tag, self.prepared.sources[in_question])
         if in_question:
             return Term(Symbol(tag.symbol), value, unit, tag.start, {}, in_question=True)
         kinds = self._kinds(tag)
@@ -161,10 +162,10 @@ class Reading:
         return frozenset(kind for kind in kinds if kind.isalpha())
 
 
-def _implied_unit(tag: Tag, value: float, source: str) -> str | None:
+def _implied_unit(tag: Tag, source: str) -> str | None:
     if re.search(r"(?:st|nd|rd|th)$", tag.text) and not re.search(r"(?:thousand|hundred)$", tag.text):
         return ORDINAL
-    if re.fullmatch(r"\d{2,4}", tag.text) and 1000 <= value <= 2100:
+    if is_bare_year(tag, source):
         return YEAR
     if _SHARED_YARDS.match(source, tag.end):
         return "yard"

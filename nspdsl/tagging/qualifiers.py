@@ -51,7 +51,7 @@ _LOOK_BACK: Final = 80
 _OWNED: Final = {
     "over": word_set("left take takes took taken taking handed turned win victory lead spread presided"),
     "about": word_set("talk talks talked talking story book film brought"),
-    "up": word_set("add adds added adding sum sums went goes go moved"),
+    "up": word_set("add adds added adding sum sums went goes go moved come comes came climbed rose jumped"),
 }
 
 

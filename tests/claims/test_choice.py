@@ -49,6 +49,28 @@ def candidates(premise, hypothesis, drafts, null=0.0):
         ("It holds 350.", "It doesn't hold more than 400.", "M1<=N1", None, "entailment"),
         ("It holds 350.", "It holds no more than 400.", "M1>N1", ("M1<=N1", "M1>N1"), "entailment"),
         ("Sales were 350.", "Sales topped 300.", "M1>N1", None, "entailment"),
+        ("Ann has 3 and Bob 4.", "Neither has more than 5.", "max(M1,M2)<=N1", None, "entailment"),
+        (
+            "It can't hold more than 8.",
+            "It can hold 12.",
+            ("1=0", "M1<N1"),
+            ("1=0", "M1<N1"),
+            "contradiction",
+        ),
+        (
+            "Over 200 men and 300 women came.",
+            "Over 500 came.",
+            "add(M1,M2)>N1",
+            ("add(M1,M2)>=N1", "1=0"),
+            "entailment",
+        ),
+        ("It was repaid over 6 months.", "It was repaid in 6 months.", "M1=N1", None, "entailment"),
+        ("It took 6 months.", "It was repaid over 6 months.", "M1=N1", None, "entailment"),
+        ("Tea was $8 and cake $2.", "The total comes up to $12.", "add(M1,M2)=N1", None, "contradiction"),
+        ("About 500 came.", "503 came.", "M1=N1", ("M1=N1", "not(approx(N1,M1))"), "neutral"),
+        ("About 500 came.", "700 came.", "M1=N1", ("M1=N1", "not(approx(N1,M1))"), "contradiction"),
+        ("It opened in 1850.", "It opened around 2000.", "M1=N1", ("M1=N1", "not(approx(M1,N1))"), "neutral"),
+        ("More than 200 came.", "Between 300 and 400 came.", "M1>=N1&M1<=N2", ("1=0", "1=0"), None),
         ("It is beyond 40.", "It is 50.", ("1=0", "M1>=N1"), ("1=0", "M1>=N1"), "neutral"),
     ],
 )
@@ -128,3 +150,21 @@ def test_the_gate_learns_which_clue_tells_the_experts_apart():
 )
 def test_a_topic_is_the_claim_without_its_own_figures(claim, expected):
     assert topic(nspdsl.prepare(premise=SAM, hypothesis=claim)) == expected
+
+
+def test_a_claim_of_a_fall_is_not_saved_by_the_draft_for_a_rise():
+    drafts = {"diff(M1,M2)=N1": 0.9, "diff(M2,M1)=N1": 0.05}
+    assert (
+        candidates("It was $40, then $50.", "It fell by $10.", drafts).choose(4)[0].label == "contradiction"
+    )
+
+
+def test_a_comparison_in_the_claims_own_words_is_not_reworded():
+    finding, _ = candidates("It opened in 1990.", "It opened before 2000.", {"M1<N1": 1.0}).choose(1)
+    assert (finding.label, finding.rewording) == ("entailment", None)
+
+
+def test_the_gate_does_not_hand_a_clash_of_currencies_to_the_classifier():
+    panel = Panel(Gate(), lambda pairs: [dict(zip(Label, (1.0, 0.0, 0.0), strict=True)) for _ in pairs])
+    claim = candidates("It costs $50.", "It costs €50.", {"M1=N1": 0.4}, null=0.6)
+    assert panel.decide([claim], Policy.PROGRAMS_FIRST)[0].label == "neutral"

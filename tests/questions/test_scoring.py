@@ -1,4 +1,5 @@
 import json
+from fractions import Fraction
 from itertools import permutations
 from pathlib import Path
 
@@ -39,6 +40,7 @@ def test_any_validated_answer_counts():
     [
         (29, ("29",), "number", 29),
         (" 1,250 ", ("1,250",), "number", 1250),
+        ("two apples", ("two apples",), "number", 2),
         ("second", ("second",), "span", None),
         ("3 March 1942", ("3 March 1942",), "date", None),
         (["Feely", "", "Brown"], ("Feely", "Brown"), "spans", None),
@@ -57,3 +59,11 @@ def test_a_blank_answer_is_none_and_a_strange_one_an_error():
     for strange in True, [["a"]], {"text": "a"}:
         with pytest.raises(InputError, match="answer"):
             Answer.read(strange)
+
+
+@pytest.mark.parametrize(
+    ("given", "step"),
+    [("2.50", "0.01"), ("1,250", 1), ("4.1 million", 100_000), (1e-05, "0.00001"), ("1/2", 0), ("0", 1)],
+)
+def test_a_number_is_as_precise_as_its_last_digit(given, step):
+    assert Answer.read(given).step == Fraction(step)

@@ -79,6 +79,10 @@ def with_texts(program, annotation):
             "diff([1502],year([18 August 1487]))",
         ),
         (SIEGE, "How many towns did the duke take?", 3, 'count("Arles","Brest","Caen")'),
+        ("Ann ran 5 km and Bob 3 km.", "How much farther did Ann run?", "2 km", "diff([5],[3])"),
+        ("The hall has 1200 seats in 40 rows.", "How many seats per row?", 30, "div([1200],[40])"),
+        ("1 of 4 cakes was eaten.", "What percent of the cakes was eaten?", "25%", "mul(div([1],[4]),100)"),
+        (SIEGE, "When did the siege begin?", "May 7, 1487", "[7 May 1487]"),
         ("Ida bought 4 bags of 6 figs and ate 5.", "How many figs are left?", 19, "diff(mul([4],[6]),[5])"),
     ],
 )
@@ -106,6 +110,7 @@ def test_supplied_programs_come_before_the_search_if_they_give_the_answer():
     assert (kept.programs, kept.source) == (("abs(diff(N3,N2))",), "supplied")
     assert kept.mismatches[0] == "add(N2, N3) gives 3450, not 650"
     assert kept.mismatches[1].startswith("N99 is NULL")
+    assert found(TOWN, "More people than families?", "Yes", ("N1>N3", "N1 > N3")).programs == ("N1>N3",)
     assert found(TOWN, question, 650, ("N1",)).programs[0] == "diff(N2,N3)"
 
 

@@ -1,0 +1,25 @@
+"""A bare year is tagged as a number. This tells one from a count of the same size."""
+
+from __future__ import annotations
+
+import re
+
+from nspdsl.tagging.tags import Tag
+from nspdsl.words import content_words
+
+_YEAR = re.compile(r"1\d{3}|20\d\d")
+_BEFORE_A_YEAR = re.compile(
+    r"\b(?:in|by|since|until|from|the|of|before|after|during|early|late)\s+$", re.IGNORECASE
+)
+_NEXT_WORD = re.compile(r" [a-z]+")
+_LOOK_BACK = 12
+
+
+def is_bare_year(tag: Tag, source: str) -> bool:
+    if tag.unit or not (_YEAR.fullmatch(str(tag.value)) and tag.text.isdecimal()):
+        return False
+    following = _NEXT_WORD.match(source, tag.end)
+    counts_something = following is not None and bool(content_words(following[0]))
+    return not counts_something or bool(
+        _BEFORE_A_YEAR.search(source[max(tag.start - _LOOK_BACK, 0) : tag.start])
+    )
