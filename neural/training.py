@@ -39,7 +39,7 @@ def make_accelerator(settings: LoopSettings, device: str | None) -> Accelerator:
     except ValueError as error:
         raise InputError(f"can't train on {chosen} with mixed_precision {precision}: {error}") from error
     if chosen.index is not None and accelerator.num_processes == 1:
-        accelerator.state.device = chosen
+        accelerator.state.device = chosen  # type: ignore[attr-defined]
     return accelerator
 
 

@@ -28,7 +28,7 @@ class PartSettings:
     frozen_layers: int = 0
     epochs: float = 3.0
     batch_size: int = 16
-    learning_rate: float = 7e-4
+    learning_rate: float = 1e-3
     warmup: float = 0.05
     weight_decay: float = 0.01
 
@@ -48,7 +48,7 @@ class ClassifierSettings(PartSettings):
     base_model: str = "FacebookAI/roberta-large-mnli"
     rank: int = 8
     epochs: float = 0.0
-    learning_rate: float = 2e-4
+    learning_rate: float = 5e-4
 
 
 @dataclass(frozen=True)

@@ -53,7 +53,7 @@ class Answer:
         number, digits = self.number or Fraction(0), _DIGITS.search(self.spans[0].replace(",", ""))
         if digits is None or "/" in self.spans[0] or not (shown := Fraction(Decimal(digits[0]))):
             return Fraction(number.denominator == 1)
-        return abs(number / shown) / 10 ** len(digits[1] or "")
+        return abs(number / shown) / Fraction(10) ** len(digits[1] or "")
 
 
 def _from_drop(given: Mapping[str, object]) -> Answer | None:

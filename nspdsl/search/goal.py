@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -86,7 +87,7 @@ class Goal:
         )
         if not counted:
             misfits += max(map(self._misfit, terms))
-        return (covered + weakest) / max(len(words), 1) ** 0.5 - 2 * misfits
+        return (covered + weakest) / math.sqrt(max(len(words), 1)) - 2 * misfits
 
     def names(self, term: Term) -> bool:
         """Whether the question names the thing that the term counts or measures."""

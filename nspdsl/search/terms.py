@@ -127,7 +127,7 @@ class Reading:
         in_question = tag.symbol[0] == "Q"
         if isinstance(tag.value, Date) and tag.value.year is not None:
             node, value, unit = call("year", node), float(tag.value.year), YEAR
-        elif isinstance(tag.value, int | Fraction) and abs(tag.value) < 2**53:
+        elif isinstance(tag.value, int | Fraction) and -(2**53) < tag.value < 2**53:
             return self._number(tag, float(tag.value))
         else:
             return None

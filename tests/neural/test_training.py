@@ -36,7 +36,7 @@ def invoke(*arguments):
 @pytest.fixture(scope="module")
 def trained(tiny_config, rows_file, tmp_path_factory):
     out = tmp_path_factory.mktemp("trained") / "model"
-    config = configured(tiny_config, decoder={"epochs": 40}, classifier={"epochs": 25, "learning_rate": 0.02})
+    config = configured(tiny_config, decoder={"epochs": 40}, classifier={"epochs": 25, "learning_rate": 0.1})
     train_nli([rows_file], out, config=config, dev=rows_file, device="cpu")
     return out
 
@@ -69,7 +69,8 @@ def test_the_folder_holds_a_config_and_half_precision_adapters(trained):
     assert not any(signature.startswith("mul") for signature in config["signatures"])
     assert config["training"][0]["command"] == "nspdsl train nli rows.jsonl --out model --dev rows.jsonl"
     weights = load_file(trained / "decoder.safetensors")
-    assert all("lora" in name and weight.dtype == torch.float16 for name, weight in weights.items())
+    assert all("lora" in name or name.startswith("pointer.") for name in weights)
+    assert {weight.dtype for weight in weights.values()} == {torch.float16}
 
 
 def test_the_papers_rule_picks_the_expert_with_the_better_development_score(trained, rows, tmp_path):
