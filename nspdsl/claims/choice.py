@@ -2,28 +2,21 @@
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
 from dataclasses import dataclass
-from fractions import Fraction
 
-from nspdsl.claims.bounds import NEVER, ORDERINGS
+from nspdsl.claims.bounds import ORDERINGS
 from nspdsl.claims.evidence import Case
+from nspdsl.claims.faults import count_faults
 from nspdsl.claims.findings import Finding, weigh
 from nspdsl.claims.labels import Label
-from nspdsl.claims.qualifying import comparison_in, qualified
-from nspdsl.claims.units import unit_clash
+from nspdsl.claims.qualifying import qualified
 from nspdsl.decoding import Drafts
-from nspdsl.language import Call, Language, Node, Symbol, parse, run, unparse, walk
+from nspdsl.language import Call, Language, parse, unparse, walk
 
 # What is left of a draft's probability when it shows a mark of a decoder's guess.
 _IMPLAUSIBLE = 0.1
 _EQUALITIES = {"=", "approx", "rounds"}
-# Such a claim may be wrong in just its sign.
-_DIRECTION = re.compile(
-    r"\b(?:rose|risen|grew|grown|increased|gained|fell|fallen|dropped|decreased|declined|shrank|profit|loss|degrees)\b",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +40,7 @@ class Candidates:
         for draft in drafts.drafts:
             trees = qualified((parse(draft.programs[0]), parse(draft.programs[1])), case.local, language)
             finding = weigh(case, unparse(trees[0]), unparse(trees[1]), draft.probability, language)
-            weight = draft.probability * _IMPLAUSIBLE ** _faults(trees, case, language)
+            weight = draft.probability * _IMPLAUSIBLE ** count_faults(trees, case, language)
             tests = {node.name for node in walk(trees[0]) if isinstance(node, Call)}
             is_equality = bool(tests & _EQUALITIES) and tests.isdisjoint({"not", "!=", *ORDERINGS})
             items.append(Candidate(finding, weight, is_equality and finding.label is Label.ENTAILMENT))
@@ -69,22 +62,3 @@ class Candidates:
         winners = max(votes.values(), key=lambda voters: sum(weight for weight, _ in voters))
         best = max(winners, key=lambda voter: voter[0])[1]
         return best.finding, sum(item.weight for _, item in winners) / max(1 - self.null_probability, 1e-6)
-
-
-def _faults(trees: tuple[Node, Node], case: Case, language: Language | None) -> int:
-    """How many of these it does: mixes units, repeats a figure for want of another, or has the wrong sign."""
-    program = trees[1] if trees[0] == NEVER else trees[0]
-    operands = [
-        [each for each in node.arguments if isinstance(each, Symbol)]
-        for node in walk(program)
-        if isinstance(node, Call)
-    ]
-    faults = (unit_clash(program, case.tags) is not None) + any(
-        len(set(each)) < len(each) for each in operands
-    )
-    if (comparison := comparison_in(trees)) and not _DIRECTION.search(case.local.sources[1]):
-        value, claimed = (run(unparse(side), case.local, language=language) for side in comparison[1:])
-        faults += (
-            isinstance(value, int | Fraction) and isinstance(claimed, int | Fraction) and value * claimed < 0
-        )
-    return faults

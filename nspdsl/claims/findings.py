@@ -12,6 +12,7 @@ from nspdsl.claims.units import unit_clash, units_agree
 from nspdsl.claims.verdict import Claim, Expert
 from nspdsl.language import Call, Language, Node, NullWord, parse, run, unparse
 from nspdsl.tagging import Tag
+from nspdsl.tagging.units import is_currency
 from nspdsl.values import Date, Null
 
 
@@ -22,6 +23,7 @@ class Finding:
 
     Comparing a stated figure with the premise's shows nothing of the words around it. `rewording` is then the
     claim with the premise's figure put in, which must follow from the premise for the label to stand.
+    A firm finding rests on something that a classifier would overlook.
     """
 
     case: Case
@@ -32,6 +34,7 @@ class Finding:
     used: frozenset[str] = frozenset()
     checked: frozenset[str] = frozenset()
     rewording: str | None = None
+    is_firm: bool = False
 
     @property
     def unchecked(self) -> tuple[Tag, ...]:
@@ -83,12 +86,16 @@ def weigh(
         return replace(finding, reason="the programs use nothing from the premise")
     finding = replace(finding, checked=checked)
     if clash := next(filter(None, (unit_clash(tree, case.tags) for tree in trees)), None):
-        return replace(finding, label=Label.NEUTRAL, reason="the units differ: {} and {}".format(*clash))
+        reason = "the units differ: {} and {}".format(*clash)
+        return replace(finding, label=Label.NEUTRAL, reason=reason, is_firm=all(map(is_currency, clash)))
     if label is Label.ENTAILMENT and (new := finding.new_figures):
         return replace(finding, reason=f'no program checked "{new[0].text}", which the premise doesn\'t hold')
     if label is Label.CONTRADICTION and not case.is_complete:
         return replace(
-            finding, label=Label.NEUTRAL, reason="more figures bear on the claim than could be read"
+            finding,
+            label=Label.NEUTRAL,
+            reason="more figures bear on the claim than could be read",
+            is_firm=True,
         )
     return replace(
         finding, label=label, rewording=None if label is Label.NEUTRAL else rewording(case.local, trees)

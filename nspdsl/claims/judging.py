@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
+from fractions import Fraction
+
 from nspdsl.claims.findings import Finding
 from nspdsl.claims.gate import Probabilities
 from nspdsl.claims.labels import Label
 from nspdsl.claims.verdict import Claim, Expert, Policy
+from nspdsl.tagging import Tag
+
+_MOST_COUNTED_BY_EYE = 10
 
 
 def question_for(finding: Finding, policy: Policy) -> tuple[str, str] | None:
@@ -31,9 +36,16 @@ def judge(finding: Finding, answer: Probabilities | None, neutral_odds: float) -
         reason = "the claim doesn't follow even with the premise's own figure in it"
         if finding.label is Label.CONTRADICTION:
             label, score = Label.NEUTRAL, 1 - answer[Label.ENTAILMENT]
-    elif label is not Label.ENTAILMENT and finding.programs is not None and finding.new_figures:
-        label, score = _not_entailed(answer, neutral_odds)
+    elif finding.programs is not None and (new := finding.new_figures):
+        if label is not Label.ENTAILMENT or any(map(_needs_arithmetic, new)):
+            label, score = _not_entailed(answer, neutral_odds)
     return finding.as_claim(label, Expert.CLASSIFIER, score, reason)
+
+
+def _needs_arithmetic(figure: Tag) -> bool:
+    """A classifier can count a few things and judge a rough figure, but it only guesses at an exact one."""
+    is_large = isinstance(figure.value, int | Fraction) and figure.value > _MOST_COUNTED_BY_EYE
+    return is_large and not figure.qualifier
 
 
 def _not_entailed(answer: Probabilities, neutral_odds: float) -> tuple[Label, float]:

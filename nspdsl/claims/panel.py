@@ -87,10 +87,7 @@ class Panel:
             clues = clues_of(
                 finding.label or Label.NEUTRAL, each.null_probability, support, views.get(index, ())
             )
-            # A classifier is apt to take $50 for €50, and reads no more of a long premise than the decoder.
-            is_held_back = (
-                finding.label is Label.NEUTRAL and finding.reason and each.null_probability < _SURELY_NULL
-            )
+            is_held_back = finding.is_firm and each.null_probability < _SURELY_NULL
             defers = self.gate.prefers_classifier(clues) and not is_held_back
             findings.append(each.abstention() if defers else finding)
         return findings

@@ -9,7 +9,7 @@ from nspdsl.claims.bounds import BOUNDS, NEVER, ORDERINGS, Bound, programs_for
 from nspdsl.claims.rewording import NEGATION
 from nspdsl.claims.rewriting import call, negate, symbols_in
 from nspdsl.claims.units import COMPARISONS
-from nspdsl.language import Call, Language, Node, Symbol, run, unparse, walk
+from nspdsl.language import Call, Language, Literal, Node, Symbol, run, unparse, walk
 from nspdsl.tagging import Prepared, Tag
 from nspdsl.tagging.qualifiers import qualifier_start
 from nspdsl.tagging.years import is_bare_year
@@ -17,6 +17,11 @@ from nspdsl.values import Type
 
 _DETERMINER = re.compile(r"\b(?:the|these|those|all|its|their|his|her|our)\s+$", re.IGNORECASE)
 _CLAUSE_BREAK = re.compile(r"[.;!?] |, (?:and|but) ")
+_PASSES = re.compile(
+    r"\b(?:tops|topped|exceed(?:s|ed)?|surpass(?:es|ed)?|br(?:eaks|oke) through"
+    r"|pass(?:es|ed) the|passes)\s+$",
+    re.IGNORECASE,
+)
 _LOOK_BACK = 12
 _RATES = {"mul", "div"}
 _PERIODS = {"second", "minute", "hour", "day", "week", "month", "year", "decade", "century"}
@@ -50,7 +55,10 @@ def qualified(
     if operator == "!=" or figure.type is not Type.NUMBER or is_negated:
         return programs
     stated = BOUNDS.get(figure.qualifier or "")
-    if programs[0] != NEVER and (figure.qualifier is None or _may_be_a_span(figure, claim, quantity)):
+    is_passed = figure.qualifier is None and _PASSES.search(claim[: figure.start]) is not None
+    if is_passed and (operator not in ORDERINGS or programs[0] == NEVER):
+        stated = BOUNDS["over"]
+    elif programs[0] != NEVER and (figure.qualifier is None or _may_be_a_span(figure, claim, quantity)):
         stated = ORDERINGS.get(operator)
     if NEVER not in programs:
         bounded = [tag for tag in bounded if not _may_be_a_span(tag, premise, quantity)]
@@ -59,6 +67,8 @@ def qualified(
         return programs
     known = Bound(bounds[0].above, any(bound.strict for bound in bounds)) if bounds else None
     equality = "approx" if figure.qualifier == "about" else operator if operator.isalpha() else "="
+    if is_a_share(figure) and isinstance(quantity, Symbol) and tags[quantity.name].unit == "percent":
+        quantity, equality = call("div", quantity, Literal(100)), "approx"
     entailed, contradicted = programs_for(quantity, claimed, known, stated, equality)
     if known is None and stated is None:
         source = tags[quantity.name] if isinstance(quantity, Symbol) else None
@@ -69,6 +79,11 @@ def qualified(
         elif equality == "=" and source and source.qualifier == "about" and source.value != figure.value:
             contradicted = negate(call("approx", claimed, quantity))
     return _with_count(entailed, quantity, claimed, prepared), contradicted
+
+
+def is_a_share(tag: Tag) -> bool:
+    """Whether it is a part of a whole in words, such as "half" or "two-thirds"."""
+    return isinstance(tag.value, Fraction) and 0 < tag.value < 1 and not tag.unit and tag.text[0].isalpha()
 
 
 def _orders_a_bound(programs: tuple[Node, Node], tags: dict[str, Tag]) -> bool:
