@@ -36,9 +36,10 @@ def judge(finding: Finding, answer: Probabilities | None, neutral_odds: float) -
         reason = "the claim doesn't follow even with the premise's own figure in it"
         if finding.label is Label.CONTRADICTION:
             label, score = Label.NEUTRAL, 1 - answer[Label.ENTAILMENT]
-    elif finding.programs is not None and (new := finding.new_figures):
-        if label is not Label.ENTAILMENT or any(map(_needs_arithmetic, new)):
-            label, score = _not_entailed(answer, neutral_odds)
+    elif finding.programs is not None and any(
+        label is not Label.ENTAILMENT or _needs_arithmetic(figure) for figure in finding.new_figures
+    ):
+        label, score = _not_entailed(answer, neutral_odds)
     return finding.as_claim(label, Expert.CLASSIFIER, score, reason)
 
 

@@ -71,6 +71,14 @@ def candidates(premise, hypothesis, drafts, null=0.0):
         ("About 500 came.", "700 came.", "M1=N1", ("M1=N1", "not(approx(N1,M1))"), "contradiction"),
         ("It opened in 1850.", "It opened around 2000.", "M1=N1", ("M1=N1", "not(approx(M1,N1))"), "neutral"),
         ("More than 200 came.", "Between 300 and 400 came.", "M1>=N1&M1<=N2", ("1=0", "1=0"), None),
+        ("Inflation hit 2.3%.", "Inflation tops 2%.", "M1=N1", ("M1>N1", "M1<=N1"), "entailment"),
+        (
+            "It fell 51%.",
+            "It lost half.",
+            "M1=N1",
+            ("approx(div(M1,100),N1)", "not(approx(div(M1,100),N1))"),
+            "entailment",
+        ),
         ("It is beyond 40.", "It is 50.", ("1=0", "M1>=N1"), ("1=0", "M1>=N1"), "neutral"),
     ],
 )
@@ -168,3 +176,30 @@ def test_the_gate_does_not_hand_a_clash_of_currencies_to_the_classifier():
     panel = Panel(Gate(), lambda pairs: [dict(zip(Label, (1.0, 0.0, 0.0), strict=True)) for _ in pairs])
     claim = candidates("It costs $50.", "It costs €50.", {"M1=N1": 0.4}, null=0.6)
     assert panel.decide([claim], Policy.PROGRAMS_FIRST)[0].label == "neutral"
+
+
+@pytest.mark.parametrize(
+    ("premise", "hypothesis", "guess", "right"),
+    [
+        (
+            "The $200 fee rose by 6%.",
+            "It is $188.",
+            "div(mul(M1,diff(100,M2)),100)=N1",
+            "div(mul(M1,add(M2,100)),100)=N1",
+        ),
+        ("He got 42 of 50.", "He got 42%.", "M1=N1", "mul(div(M1,M2),100)=N1"),
+        ("9 of 40 wells were bad.", "Over a quarter of them were bad.", "M1>N1", "div(M1,M2)>N1"),
+        ("60% of 50 agreed.", "60 agreed.", "div(mul(M1,100),100)=N1", "div(mul(M1,M2),100)=N1"),
+    ],
+)
+def test_a_draft_that_misuses_a_percentage_or_a_share_counts_for_little(premise, hypothesis, guess, right):
+    assert candidates(premise, hypothesis, {guess: 0.6, right: 0.3}).choose(2)[0].label == "contradiction"
+
+
+@pytest.mark.parametrize(
+    ("claim", "label"),
+    [("He had 95.", "neutral"), ("He had about 100.", "entailment"), ("He had 98.", "entailment")],
+)
+def test_the_classifier_cannot_entail_an_exact_figure_that_nothing_checked(claim, label):
+    panel = Panel(Gate(), lambda pairs: [dict(zip(Label, (0.8, 0.15, 0.05), strict=True)) for _ in pairs])
+    assert panel.decide([candidates(SAM, claim, {}, null=1.0)], Policy.PROGRAMS_FIRST)[0].label == label

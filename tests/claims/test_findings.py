@@ -137,7 +137,7 @@ def test_the_odds_for_neutral_apply_only_to_a_new_figure():
     said = answer(0.1, 0.1, 0.8)
     assert judge(finding(SAM, "Sam is 12.", "NULL", "NULL"), said, 16).label == "neutral"
     assert judge(finding(SAM, "Sam spent nothing.", "NULL", "NULL"), said, 16).label == "contradiction"
-    assert judge(finding(SAM, "Sam is 12.", "NULL", "NULL"), answer(0.4, 0.3, 0.3), 16).label == "entailment"
+    assert judge(finding(SAM, "Sam is 7.", "NULL", "NULL"), answer(0.4, 0.3, 0.3), 16).label == "entailment"
     assert (
         judge(finding(SAM, "Sam is 12.", "NULL", "NULL"), answer(0.4, 0.1, 0.5), 4).label == "contradiction"
     )
