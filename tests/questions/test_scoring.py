@@ -15,7 +15,7 @@ CASES = (Path(__file__).parents[1] / "cases" / "drop_scores.jsonl").read_text(en
 NO_DATE = {"day": "", "month": "", "year": ""}
 
 
-@pytest.mark.parametrize("case", map(json.loads, CASES), ids=str)
+@pytest.mark.parametrize("case", [json.loads(line) for line in CASES], ids=str)
 def test_scores_are_the_official_scorers(case):
     assert score(case["predicted"], case["gold"]) == (case["em"], case["f1"])
 
