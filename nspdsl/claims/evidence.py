@@ -13,10 +13,10 @@ from nspdsl.tagging import Prepared, Tag
 from nspdsl.tagging.prepared import assemble
 from nspdsl.words import Span, sentences, trimmed
 
-# In tokens, markers included.
+# In tokens, with a surcharge for each tag, so that a text dense with figures is read in smaller parts.
 SENTENCE_TOKENS = 160
 
-_MARKER_TOKENS = 3
+_TAG_SURCHARGE = 3
 _NUMBERING = re.compile(r"^\d{1,2}\.(?= \S)", re.MULTILINE)
 _PRONOUN = re.compile(r"(?:he|she|it|they|his|her|its|their|this|that)\b", re.IGNORECASE)
 
@@ -105,7 +105,7 @@ class _Text:
         return joined
 
     def _windows(self, span: Span) -> Iterator[Piece]:
-        size = self._count_tokens(self.source[span.start : span.end]) + _MARKER_TOKENS * len(
+        size = self._count_tokens(self.source[span.start : span.end]) + _TAG_SURCHARGE * len(
             self.tags_in(span)
         )
         cut = self._middle(span)
