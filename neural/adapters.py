@@ -1,4 +1,4 @@
-"""LoRA adapters: the only weights that are trained and saved, with a classifier's head."""
+"""LoRA adapters: with the heads, the only weights that are trained and saved unless all are asked for."""
 
 from __future__ import annotations
 
@@ -10,9 +10,15 @@ from peft import LoraConfig, inject_adapter_in_model
 from peft.tuners.lora import LoraLayer
 
 from nspdsl.errors import InputError
+from nspdsl.settings import PartSettings
 
 # PEFT puts the adapter's name in each weight's. It stays out of the files.
 _ADAPTER_NAME = ".default."
+
+
+def make_trainable(model: Any, settings: PartSettings) -> None:
+    if not settings.all_weights:
+        add_adapter(model, settings.rank, settings.frozen_layers)
 
 
 def add_adapter(model: Any, rank: int, frozen_layers: int) -> None:

@@ -16,7 +16,10 @@ Option = tuple[int, float]
 
 @dataclass(frozen=True, slots=True)
 class Beam:
-    """`row` is the row of the decoder's last batch that it grew from, by `token`."""
+    """`row` is the row of the decoder's last batch that it grew from, by `token`.
+
+    `tokens` are those of the program that it is writing.
+    """
 
     start: Cursor
     cursor: Cursor
@@ -25,18 +28,17 @@ class Beam:
     spelled: bytes = b""
     programs: tuple[str, ...] = ()
     probability: float = 1.0
+    tokens: tuple[int, ...] = ()
 
     def extended(self, row: int, token: int, log_probability: float) -> Beam:
         # Later programs follow from the first, so only its tokens count towards the probability.
         probability = self.probability * (1.0 if self.programs else math.exp(log_probability))
         grown = replace(self, row=row, token=token, probability=probability)
         if (cursor := self.cursor.advance(token)) is not None:
-            return replace(
-                grown, cursor=cursor, spelled=self.spelled + cursor.graph.vocabulary.spellings[token]
-            )
-        return replace(
-            grown, cursor=self.start, spelled=b"", programs=(*self.programs, self.spelled.decode().strip())
-        )
+            spelled = self.spelled + cursor.graph.vocabulary.spellings[token]
+            return replace(grown, cursor=cursor, spelled=spelled, tokens=(*self.tokens, token))
+        programs = *self.programs, self.spelled.decode().strip()
+        return replace(grown, cursor=self.start, spelled=b"", tokens=(), programs=programs)
 
 
 def step(

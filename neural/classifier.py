@@ -13,7 +13,7 @@ from nspdsl.claims.labels import Label
 from nspdsl.errors import InputError, LimitError
 from nspdsl.settings import ClassifierSettings
 
-from .adapters import add_adapter
+from .adapters import make_trainable
 from .pretrained import load
 
 # RoBERTa's first two positions are reserved.
@@ -53,7 +53,7 @@ class Classifier(torch.nn.Module):
         )
         self._limit: int = config.max_position_embeddings - _RESERVED_POSITIONS
         if adapted:
-            add_adapter(self.model, settings.rank, settings.frozen_layers)
+            make_trainable(self.model, settings)
             for name, weight in self.model.named_parameters():
                 if not name.startswith(self.model.base_model_prefix) or ".pooler." in name:
                     weight.requires_grad_()

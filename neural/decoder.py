@@ -10,23 +10,26 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from itertools import groupby
+from typing import Any, NamedTuple
 
 import torch
-from torch.nn.utils.rnn import pad_sequence
-from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoTokenizer
+from torch.nn.functional import pad
+from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoTokenizer, DynamicCache, EncoderDecoderCache
 
 from nspdsl.decoding import Cursor, Draft, Drafts, Scope
 from nspdsl.decoding.pointers import Pointers, with_symbols
 from nspdsl.errors import InputError, LimitError
 from nspdsl.language import Signature
+from nspdsl.questions.layout import words_of
 from nspdsl.settings import DecoderSettings
 from nspdsl.tagging import Prepared
 from nspdsl.values import Type
 
-from .adapters import add_adapter
+from .adapters import make_trainable
 from .beams import Beam, Option, step
-from .pointing import Place, Pointer, tokens_and_places
+from .packing import Memory, decode, encode
+from .pointing import Place, Pointer, Targets, covering, tokens_and_places, tokens_of
 from .pretrained import load
 from .tokens import allowed_ids, as_mask, masks_for, opening_token, restricted_log_softmax
 
@@ -35,20 +38,42 @@ _SURELY_NULL = 0.99
 
 @dataclass(frozen=True, slots=True)
 class Lesson:
-    """One input with the token ids of its programs, if they are known."""
+    """One input with the token ids of its programs, if they are known.
+
+    `rivals` are less likely programs that may be right instead. The first `shared` tokens are a passage.
+    """
 
     input_ids: list[int]
     places: list[Place]
     scope: Scope
     programs: list[list[int]]
+    prepared: Prepared
+    rivals: Sequence[list[int]] = ()
+    shared: int = 0
+    words: Sequence[int] = ()
 
     def __len__(self) -> int:
         return len(self.input_ids)
 
 
+class _Step(NamedTuple):
+    """A place at which a token is chosen: the input that owns it, and its program so far."""
+
+    owner: int
+    cursor: Cursor | None
+    tokens: Sequence[int]
+
+
 class ProgramDecoder(torch.nn.Module):
+    """With `questions`, the inputs are a passage and a question, and not a premise and a claim."""
+
     def __init__(
-        self, settings: DecoderSettings, signatures: tuple[Signature, ...], result_type: Type, quotes: bool
+        self,
+        settings: DecoderSettings,
+        signatures: tuple[Signature, ...],
+        result_type: Type | None,
+        quotes: bool,
+        questions: bool = False,
     ) -> None:
         super().__init__()
         self.settings = settings
@@ -60,9 +85,9 @@ class ProgramDecoder(torch.nn.Module):
             )
         config.update(dict.fromkeys(["dropout", "attention_dropout", "activation_dropout"], settings.dropout))
         self.model = load(AutoModelForSeq2SeqLM, settings.base_model, config=config, dtype=torch.float32)
-        add_adapter(self.model, settings.rank, settings.frozen_layers)
+        make_trainable(self.model, settings)
         self._signatures, self._result_type, self._quotes = signatures, result_type, quotes
-        self.pointer = Pointer(config.d_model)
+        self.pointer = Pointer(config.d_model, matches=questions)
         spellings = masks_for(self.tokenizer).vocabulary.spellings
         self._pointers = Pointers(spellings, config.vocab_size, config.max_position_embeddings)
         self._end: int = self.tokenizer.eos_token_id
@@ -76,60 +101,67 @@ class ProgramDecoder(torch.nn.Module):
             self.tokenizer(text, add_special_tokens=False, split_special_tokens=True, verbose=False).input_ids
         )
 
-    def lesson(self, prepared: Prepared, programs: Sequence[str]) -> Lesson:
-        """Raises InputError for a canonical program that this decoder could never write."""
+    def count_tokens(self, text: str) -> int:
+        return len(tokens_of(self.tokenizer, text))
+
+    def lesson(self, prepared: Prepared, programs: Sequence[str], rivals: Sequence[str] = ()) -> Lesson:
+        """Raises InputError for a program that this decoder could never write. Such rivals are dropped."""
         ids, places = tokens_and_places(self.tokenizer, prepared)
         opening = self._prefix[1:]
         size, limit = len(opening) + len(ids) + 1, self.model.config.max_position_embeddings
         if size > limit:
             raise LimitError(f"the input has {size:,} tokens, and the decoder reads at most {limit:,}")
+        scope = self._scope(prepared)
+        spelled = {each: self._spelled(each, prepared, scope) for each in (*programs, *rivals)}
+        for source in programs:
+            if not spelled[source]:
+                limit = self.settings.max_program_tokens
+                raise InputError(f"{source} quotes text that isn't there, or is over {limit} tokens long")
         lesson = Lesson(
             [*opening, *ids, self._end],
             [Place(each.start + len(opening), each.end + len(opening), each.text) for each in places],
-            self._scope(prepared),
-            [self._pointers.tokens(each, list(prepared.bindings), self.tokenize) for each in programs],
+            scope,
+            [spelled[each] for each in programs],
+            prepared,
+            [spelled[each] for each in rivals if spelled[each]],
         )
-        for source, tokens in zip(programs, lesson.programs, strict=True):
-            last = self._cursors(lesson.scope, tokens)[-1]
-            if last is None or not last.can_end:
-                limit = self.settings.max_program_tokens
-                raise InputError(f"{source} quotes text that isn't there, or is over {limit} tokens long")
-        return lesson
+        if self.pointer.matcher is None:
+            return lesson
+        question = prepared.sources[1]
+        asked = tokens_of(self.tokenizer, question)
+        shared = size - 1 - len(asked)
+        words = [
+            covering(asked, word.start, word.start + 1).start for word in words_of(question) if word.stem
+        ]
+        return replace(lesson, shared=shared, words=[shared + word for word in words])
 
     def forward(self, lessons: Sequence[Lesson]) -> torch.Tensor:
-        """Each lesson's negative log-likelihood, normalised over the allowed tokens."""
-        encoded, attention_mask, tags = self._run_encoder(lessons)
-        targets = [
-            [token for program in lesson.programs for token in (*program, self._end)] for lesson in lessons
+        """Each lesson's negative log-likelihood over the allowed tokens, marginalised over its rivals."""
+        memory, targets = self._read(lessons)
+        runs = [
+            (owner, run)
+            for owner, lesson in enumerate(lessons)
+            for run in (lesson.programs, *([rival] for rival in lesson.rivals))
         ]
-        hidden: dict[int, torch.Tensor] = {}
-        pointed: dict[int, torch.Tensor] = {}
-        for group in _short_and_long([len(tokens) for tokens in targets]):
-            states = self.model.get_decoder()(
-                inputs_embeds=self._embed(
-                    [self._prefix + targets[index][:-1] for index in group], tags[group]
-                ),
-                encoder_hidden_states=encoded[group],
-                encoder_attention_mask=attention_mask[group],
-                use_cache=False,
-            ).last_hidden_state[:, len(self._prefix) - 1 :]
-            hidden.update(zip(group, states, strict=True))
-            pointed.update(zip(group, self.pointer.scores(states, tags[group]), strict=True))
-        lengths = [len(tokens) for tokens in targets]
-        cursors = [
-            cursor
-            for lesson in lessons
-            for tokens in lesson.programs
-            for cursor in self._cursors(lesson.scope, tokens)
+        labels = [[token for program in run for token in (*program, self._end)] for _, run in runs]
+        fed = [(owner, [*self._prefix, *each[:-1]]) for (owner, _), each in zip(runs, labels, strict=True)]
+        hidden, _ = self._begin(fed, memory, targets)
+        steps = [
+            _Step(owner, cursor, program[:length])
+            for owner, run in runs
+            for program in run
+            for length, cursor in enumerate(self._cursors(lessons[owner].scope, program))
         ]
-        steps, tag_scores = (
-            torch.cat([rows[index][:length] for index, length in enumerate(lengths)])
-            for rows in (hidden, pointed)
-        )
-        ids, log_probs = self._score(steps, tag_scores, cursors)
-        columns = torch.searchsorted(ids, torch.tensor([token for tokens in targets for token in tokens]))
-        losses = -log_probs.gather(1, columns.to(log_probs.device)[:, None])
-        return torch.stack([part.sum() for part in torch.split(losses, lengths)])
+        ids, log_probs = self._score(hidden, targets, steps)
+        columns = torch.searchsorted(ids, torch.tensor([token for each in labels for token in each]))
+        chosen = log_probs.gather(1, columns.to(log_probs.device)[:, None])
+        likelihoods = torch.stack([part.sum() for part in chosen.split([len(each) for each in labels])])
+        losses = [
+            -(part - torch.arange(1, len(part) + 1).to(part).log()).logsumexp(0)
+            for part in likelihoods.split([1 + len(lesson.rivals) for lesson in lessons])
+        ]
+        # A batch without tags must still give every weight a gradient, for processes to exchange.
+        return torch.stack(losses) + 0 * sum(each.inputs.sum() for each in targets)
 
     @torch.inference_mode()
     def write(self, inputs: Sequence[Prepared], count: int) -> list[Drafts]:
@@ -138,22 +170,18 @@ class ProgramDecoder(torch.nn.Module):
         NULL is kept out of the search. It would win whenever the rest is split between several functions.
         """
         lessons = [self.lesson(each, ()) for each in inputs]
-        encoded, attention_mask, tags = self._run_encoder(lessons)
+        memory, targets = self._read(lessons)
         live = [[Beam(start, start)] for start in (self._start(lesson.scope) for lesson in lessons)]
         finished: list[list[Beam]] = [[] for _ in inputs]
-        fed, cache, nulls = [self._prefix] * len(inputs), None, None
-        while fed:
-            output = self.model.get_decoder()(
-                inputs_embeds=self._embed(fed, tags),
-                encoder_hidden_states=encoded,
-                encoder_attention_mask=attention_mask,
-                cache=cache,
-                use_cache=True,
-            )
-            last = output.last_hidden_state[:, -1:]
-            ids, log_probs = self._score(
-                last[:, 0], self.pointer.scores(last, tags)[:, 0], [b.cursor for each in live for b in each]
-            )
+        # One cache holds every beam's tokens, and each sees only its own, so nothing is ever reordered.
+        cache = EncoderDecoderCache(DynamicCache(), DynamicCache())
+        hidden, sees = self._begin(
+            [(owner, self._prefix) for owner in range(len(inputs))], memory, targets, cache
+        )
+        nulls = None
+        while True:
+            steps = [_Step(owner, b.cursor, b.tokens) for owner, beams in enumerate(live) for b in beams]
+            ids, log_probs = self._score(hidden, targets, steps)
             if nulls is None:
                 null = ids.tolist().index(self._null)
                 nulls = log_probs[:, null].exp().tolist()
@@ -169,15 +197,15 @@ class ProgramDecoder(torch.nn.Module):
                 is_hopeless = nulls[index] > _SURELY_NULL
                 live[index] = [] if is_hopeless else [beam for beam in grown if len(beam.programs) < count]
                 row = rows.stop
-            cache, parents = output.cache, [beam.row for each in live for beam in each]
-            if parents and parents != list(range(len(fed))):
-                kept = torch.tensor(parents, device=encoded.device)
-                cache.reorder_cache(kept)
-                encoded, attention_mask, tags = encoded[kept], attention_mask[kept], tags[kept]
-            fed = [[beam.token] for each in live for beam in each]
+            fed = [(owner, beam.token) for owner, beams in enumerate(live) for beam in beams]
+            if not fed:
+                break
+            itself = torch.eye(len(fed), dtype=torch.bool, device=sees.device)
+            sees = torch.cat([sees[[beam.row for beams in live for beam in beams]], itself], 1)
+            hidden = self._decode(fed, sees, memory, targets, cache)
         return [
             Drafts(null, tuple(_draft(beam, list(prepared.bindings)) for beam in beams))
-            for null, beams, prepared in zip(nulls or (), finished, inputs, strict=True)
+            for null, beams, prepared in zip(nulls, finished, inputs, strict=True)
         ]
 
     def _options(self, ids: torch.Tensor, log_probs: torch.Tensor) -> list[list[Option]]:
@@ -188,30 +216,74 @@ class ProgramDecoder(torch.nn.Module):
         ]
 
     def _score(
-        self, hidden: torch.Tensor, tag_scores: torch.Tensor, cursors: Sequence[Cursor | None]
+        self, hidden: torch.Tensor, targets: Sequence[Targets], steps: Sequence[_Step]
     ) -> tuple[torch.Tensor, torch.Tensor]:
         """The sorted ids that any step allows, and each step's log-probabilities over them."""
-        allowed = [allowed_ids(cursor, [self._end]) for cursor in cursors]
-        head = self.model.get_output_embeddings().weight
-        used = torch.zeros(len(head) + tag_scores.shape[1], dtype=torch.bool)
-        used.index_fill_(0, torch.cat(allowed), True)[len(head) :] = True
+        first, most = self._pointers.first, max(len(each.keys) for each in targets)
+        pointed, done = [], 0
+        for owner, own in groupby(steps, lambda each: each.owner):
+            histories = [[token - first for token in each.tokens if token >= first] for each in own]
+            scores = self.pointer.scores(hidden[done : done + len(histories)], targets[owner], histories)
+            pointed.append(pad(scores, (0, most - scores.shape[1])))
+            done += len(histories)
+        allowed = [allowed_ids(each.cursor, [self._end]) for each in steps]
+        used = torch.zeros(first + most, dtype=torch.bool)
+        used.index_fill_(0, torch.cat(allowed), True)[first:] = True
         ids, column_of = used.nonzero()[:, 0], used.cumsum(0) - 1
-        words = ids[ids < len(head)]
-        logits = torch.cat([hidden @ head[words].T + self.model.final_logits_bias[0, words], tag_scores], 1)
+        words, head = ids[ids < first], self.model.get_output_embeddings().weight
+        logits = torch.cat(
+            [hidden @ head[words].T + self.model.final_logits_bias[0, words], torch.cat(pointed)], 1
+        )
         return ids, restricted_log_softmax(logits, as_mask([column_of[each] for each in allowed], len(ids)))
 
-    def _run_encoder(self, lessons: Sequence[Lesson]) -> tuple[Any, torch.Tensor, torch.Tensor]:
-        input_ids = self._padded([lesson.input_ids for lesson in lessons])
-        attention_mask = (input_ids != self.tokenizer.pad_token_id).long()
-        encoder = self.model.get_encoder()
-        encoded = encoder(input_ids=input_ids, attention_mask=attention_mask).last_hidden_state
-        return encoded, attention_mask, self.pointer.tags(encoded, [lesson.places for lesson in lessons])
+    def _read(self, lessons: Sequence[Lesson]) -> tuple[Memory, list[Targets]]:
+        parts = [(each.input_ids[: each.shared], each.input_ids[each.shared :]) for each in lessons]
+        memory = encode(self.model.get_encoder(), parts)
+        return memory, [
+            self.pointer.targets(memory.states, rows, each.prepared, each.places, each.words)
+            for each, rows in zip(lessons, memory.rows, strict=True)
+        ]
 
-    def _embed(self, rows: Sequence[list[int]], tags: torch.Tensor) -> torch.Tensor:
-        ids, first = self._padded(rows), self._pointers.first
-        words = self.model.get_decoder().embed_tokens(ids.clamp(max=first - 1))
-        pointed = self.pointer.inputs(tags, (ids - first).clamp(min=0))
-        return torch.where((ids < first)[..., None], words, pointed)
+    def _begin(
+        self,
+        runs: Sequence[tuple[int, list[int]]],
+        memory: Memory,
+        targets: Sequence[Targets],
+        cache: Any = None,
+    ) -> tuple[torch.Tensor, torch.Tensor]:
+        """Feeds each owner's tokens. Gives the states from the prefix's last on, and what they saw."""
+        run_of, position = torch.tensor(
+            [(run, position) for run, (_, tokens) in enumerate(runs) for position in range(len(tokens))],
+            device=memory.states.device,
+        ).T
+        sees = (run_of[:, None] == run_of).tril()
+        fed = [(owner, token) for owner, tokens in runs for token in tokens]
+        kept = position >= len(self._prefix) - 1
+        return self._decode(fed, sees, memory, targets, cache)[kept], sees[kept]
+
+    def _decode(
+        self,
+        fed: Sequence[tuple[int, int]],
+        sees: torch.Tensor,
+        memory: Memory,
+        targets: Sequence[Targets],
+        cache: Any,
+    ) -> torch.Tensor:
+        decoder, first = self.model.get_decoder(), self._pointers.first
+        words = decoder.embed_tokens(
+            torch.tensor([min(token, first - 1) for _, token in fed], device=sees.device)
+        )
+        inputs = [
+            word if token < first else targets[owner].inputs[token - first].to(word)
+            for word, (owner, token) in zip(words, fed, strict=True)
+        ]
+        return decode(decoder, torch.stack(inputs), sees, memory, [owner for owner, _ in fed], cache)
+
+    def _spelled(self, program: str, prepared: Prepared, scope: Scope) -> list[int]:
+        """The program's tokens, or none if the constraint refuses them."""
+        tokens = self._pointers.tokens(program, list(prepared.bindings), self.tokenize)
+        last = self._cursors(scope, tokens)[-1]
+        return tokens if last and last.can_end else []
 
     def _scope(self, prepared: Prepared) -> Scope:
         scope = replace(Scope.of(prepared, result_type=self._result_type), signatures=self._signatures)
@@ -227,19 +299,6 @@ class ProgramDecoder(torch.nn.Module):
             cursors.append(cursors[-1] and cursors[-1].advance(token))
         return cursors
 
-    def _padded(self, rows: Sequence[list[int]]) -> torch.Tensor:
-        padded = pad_sequence([torch.tensor(row) for row in rows], True, self.tokenizer.pad_token_id)
-        return padded.to(self.model.device)
-
 
 def _draft(beam: Beam, symbols: Sequence[str]) -> Draft:
     return Draft(tuple(with_symbols(each, symbols) for each in beam.programs), beam.probability)
-
-
-def _short_and_long(lengths: list[int]) -> list[list[int]]:
-    """The indexes, in the two groups that need the least padding: NULL is one token, and a program many."""
-    order = sorted(range(len(lengths)), key=lengths.__getitem__)
-    cut = max(
-        range(1, len(order) + 1), key=lambda count: count * (lengths[order[-1]] - lengths[order[count - 1]])
-    )
-    return [group for group in (order[:cut], order[cut:]) if group]

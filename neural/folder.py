@@ -23,6 +23,7 @@ FORMAT_VERSION = 1
 CONFIG_NAME = "config.json"
 
 _SHIPPED = Path(__file__).parent / "shipped"
+_PARTS = "decoder", "classifier", "predictors", "gate"
 _CONFIG_KEYS = {
     "task": str,
     "base_models": dict,
@@ -109,7 +110,7 @@ def _locate(name: str) -> Path:
     if name.count("/") != 1 or Path(name).parent.exists():
         raise InputError(f"there is no model folder {name}")
     try:
-        patterns = [CONFIG_NAME, "decoder.safetensors", "classifier.safetensors"]
+        patterns = [CONFIG_NAME, *(f"{part}.safetensors" for part in _PARTS)]
         return Path(snapshot_download(name, allow_patterns=patterns))
     except (OSError, ValueError) as error:
         raise InputError(f"{name} is neither a folder nor a model on the hub: {first_line(error)}") from error

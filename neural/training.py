@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import gc
 import hashlib
 import math
 import random
 import time
-from collections.abc import Sequence, Sized
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence, Sized
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +27,7 @@ from .pretrained import choose_device, has_fast_bf16
 
 # Batches are cut from pools of this many, sorted by length: little padding, and still a random order.
 _BATCHES_PER_POOL = 24
+_RUNS_PER_BATCH = 2
 _MAX_GRADIENT_NORM = 1.0
 
 
@@ -51,24 +55,26 @@ def train(
     accelerator: Accelerator,
     checkpoint_path: Path,
     fingerprint: str,
+    groups: Sequence[Hashable] | None = None,
 ) -> None:
     """Train the weights that require gradients. `model(batch)` gives each lesson's loss.
 
     A checkpoint at the path is resumed, and ends in the weights of a run that was never stopped. The
     `fingerprint` stands for the data and the starting weights, so that another run's checkpoint is refused.
+    Lessons of one of the `groups` share work, so they are batched together.
     """
-    batches = plan_batches([len(lesson) for lesson in lessons], part, settings.seed)
+    batches = plan_batches([len(lesson) for lesson in lessons], part, settings.seed, groups)
     model.to(accelerator.device).train()
     weights = [weight for weight in model.parameters() if weight.requires_grad]
-    optimizer = Muon(weights, part.weight_decay)
+    kind = Muon if part.optimizer == "muon" else torch.optim.AdamW
+    optimizer = kind(weights, weight_decay=part.weight_decay)
     run = repr((fingerprint, part, settings.seed))
     checkpoint = Checkpoint(checkpoint_path, model, optimizer, hashlib.sha256(run.encode()).hexdigest())
     done = checkpoint.restore()
     wrapped, stepper = accelerator.prepare(model, optimizer)
     saved_at = time.monotonic()
-    with Progress(
-        f"training the {checkpoint_path.stem}", len(batches), done, accelerator.is_main_process
-    ) as progress:
+    title = f"training the {checkpoint_path.stem}"
+    with _frozen_heap(), Progress(title, len(batches), done, accelerator.is_main_process) as progress:
         for step in range(done, len(batches)):
             # Seeded by the step, so that dropout needs no state in the checkpoint.
             set_seed(
@@ -93,12 +99,18 @@ def train(
     accelerator.free_memory()
 
 
-def plan_batches(lengths: Sequence[int], part: PartSettings, seed: int) -> list[list[int]]:
+def plan_batches(
+    lengths: Sequence[int], part: PartSettings, seed: int, groups: Sequence[Hashable] | None = None
+) -> list[list[int]]:
     rng = random.Random(seed)
     size, pool_size = part.batch_size, part.batch_size * _BATCHES_PER_POOL
     batches: list[list[int]] = []
     for epoch in range(math.ceil(part.epochs)):
         order = rng.sample(range(len(lengths)), math.ceil(len(lengths) * min(part.epochs - epoch, 1)))
+        if groups:
+            order = _in_runs(order, groups, max(size // _RUNS_PER_BATCH, 1), rng)
+            batches += [order[at : at + size] for at in range(0, len(order), size)]
+            continue
         for start in range(0, len(order), pool_size):
             pool = sorted(order[start : start + pool_size], key=lengths.__getitem__)
             cut = [pool[at : at + size] for at in range(0, len(pool), size)]
@@ -106,9 +118,32 @@ def plan_batches(lengths: Sequence[int], part: PartSettings, seed: int) -> list[
     return batches
 
 
+@contextmanager
+def _frozen_heap() -> Iterator[None]:
+    """Spares the garbage collector a walk over every lesson each time that a step's masks set it off."""
+    gc.collect()
+    gc.freeze()
+    try:
+        yield
+    finally:
+        gc.unfreeze()
+
+
+def _in_runs(order: list[int], groups: Sequence[Hashable], longest: int, rng: random.Random) -> list[int]:
+    members = defaultdict(list)
+    for index in order:
+        members[groups[index]].append(index)
+    runs = []
+    for each in members.values():
+        count = math.ceil(len(each) / longest)
+        runs += [each[start::count] for start in range(count)]
+    return [index for run in rng.sample(runs, len(runs)) for index in run]
+
+
 def _share_of_loss(model: Any, batch: list[Sized], accelerator: Accelerator) -> torch.Tensor:
     """This process's part of the batch, weighted so that the averaged gradients are the whole batch's."""
-    share = batch[accelerator.process_index :: accelerator.num_processes]
+    size = math.ceil(len(batch) / accelerator.num_processes)
+    share = batch[accelerator.process_index * size :][:size]
     # A process that a short batch leaves idle must still join in the exchange of gradients.
     weight = accelerator.num_processes / len(batch) if share else 0.0
     losses: torch.Tensor = model(share or batch[:1])

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TypeVar
 
 from nspdsl.claims.choice import Candidates
 from nspdsl.claims.evidence import Case, split_cases
@@ -19,13 +18,11 @@ from nspdsl.tagging import Prepared, prepare
 from nspdsl.values import Type
 
 from .adapters import merge_adapter, set_trained_weights
+from .batching import in_batches
 from .classifier import Classifier
 from .decoder import ProgramDecoder
 from .folder import ModelFolder
 from .pretrained import choose_device
-
-_Input = TypeVar("_Input")
-_Output = TypeVar("_Output")
 
 _DECODER_BATCH = 32
 _CLASSIFIER_BATCH = 16
@@ -93,7 +90,7 @@ class Verifier:
     def draft(self, cases: Sequence[Case]) -> list[Candidates]:
         """The decoder's programs for each claim, with what they find."""
         inputs = [case.local for case in cases]
-        drafts = _by_length(
+        drafts = in_batches(
             inputs, lambda each: len(each.text), partial(self.decoder.write, count=2), _DECODER_BATCH
         )
         return [Candidates.of(case, each, self.language) for case, each in zip(cases, drafts, strict=True)]
@@ -111,7 +108,7 @@ class Verifier:
         return classifier.to(self.device).eval()
 
     def _classify(self, pairs: list[Pair]) -> Sequence[Probabilities]:
-        return _by_length(
+        return in_batches(
             pairs, lambda pair: sum(map(len, pair)), self.classifier.probabilities, _CLASSIFIER_BATCH
         )
 
@@ -126,18 +123,3 @@ class Verifier:
         # As in the paper, a NULL is never chosen, even where programs are the better expert.
         is_classifier_better = scores["classifier_only"] > scores["programs_only"]
         return Policy.CLASSIFIER if is_classifier_better else Policy.PROGRAMS_FIRST
-
-
-def _by_length(
-    inputs: Sequence[_Input],
-    length: Callable[[_Input], int],
-    answer: Callable[[list[_Input]], Sequence[_Output]],
-    batch_size: int,
-) -> list[_Output]:
-    """The answers in the inputs' order, worked out in batches of like length, which need little padding."""
-    order = sorted(range(len(inputs)), key=lambda index: length(inputs[index]))
-    answers: dict[int, _Output] = {}
-    for start in range(0, len(order), batch_size):
-        batch = order[start : start + batch_size]
-        answers.update(zip(batch, answer([inputs[index] for index in batch]), strict=True))
-    return [answers[index] for index in range(len(inputs))]

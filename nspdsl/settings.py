@@ -14,9 +14,18 @@ from nspdsl.errors import InputError
 
 _Settings = TypeVar("_Settings")
 
-_POSITIVE = {"rank", "beams", "batch_size", "learning_rate", "max_program_tokens"}
-_SHARES = {"dropout", "warmup", "c_program_share"}
-_PRECISIONS = ("auto", "no", "bf16", "fp16")
+_POSITIVE = {
+    "rank",
+    "beams",
+    "batch_size",
+    "learning_rate",
+    "max_program_tokens",
+    "candidates",
+    "training_tokens",
+}
+_SHARES = {"dropout", "warmup", "c_program_share", "number_share", "held_out"}
+GATE_INPUTS = ("text", "answers", "types")
+_CHOICES = {"mixed_precision": ("auto", "no", "bf16", "fp16"), "optimizer": ("muon", "adamw")}
 
 
 @dataclass(frozen=True)
@@ -31,6 +40,8 @@ class PartSettings:
     learning_rate: float = 1e-3
     warmup: float = 0.05
     weight_decay: float = 0.01
+    optimizer: str = "muon"
+    all_weights: bool = False
 
 
 @dataclass(frozen=True)
@@ -65,6 +76,29 @@ class NliSettings(LoopSettings):
     classifier: ClassifierSettings = ClassifierSettings()
 
 
+@dataclass(frozen=True)
+class PredictorSettings(PartSettings):
+    base_model: str = "deepset/tinyroberta-squad2"
+    number_share: float = 1.0
+    training_tokens: int = 512
+
+
+@dataclass(frozen=True)
+class GateSettings:
+    inputs: str = "answers+types"
+    held_out: float = 0.15
+    steps: int = 300
+
+
+@dataclass(frozen=True)
+class QaSettings(LoopSettings):
+    verifier: str = ""
+    candidates: int = 3
+    decoder: DecoderSettings = DecoderSettings(epochs=4.0, batch_size=32)
+    predictors: PredictorSettings = PredictorSettings()
+    gate: GateSettings = GateSettings()
+
+
 def read_config(path: str | Path) -> dict[str, Any]:
     try:
         text = Path(path).read_text(encoding="utf-8-sig")
@@ -97,8 +131,13 @@ def updated(settings: _Settings, changes: Mapping[str, Any], section: str = "") 
 def _fault(name: str, current: object, value: Any) -> str | None:
     if is_dataclass(current):
         return "a table of settings"
-    if name == "mixed_precision":
-        return None if value in _PRECISIONS else f"one of {', '.join(_PRECISIONS)}"
+    if name in _CHOICES:
+        return None if value in _CHOICES[name] else f"one of {', '.join(_CHOICES[name])}"
+    if isinstance(current, bool):
+        return None if isinstance(value, bool) else "true or false"
+    if name == "inputs":
+        is_known = isinstance(value, str) and set(value.split("+")) <= set(GATE_INPUTS)
+        return None if is_known else f"{', '.join(GATE_INPUTS)}, or several joined by +"
     if isinstance(current, str):
         return None if isinstance(value, str) else "text"
     if type(value) not in {int, type(current)} or not math.isfinite(value):

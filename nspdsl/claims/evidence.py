@@ -3,20 +3,17 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_left
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
-from nspdsl.claims.selection import Piece, Selector
+from nspdsl.claims.selection import Selector
 from nspdsl.errors import InputError
 from nspdsl.tagging import Prepared, Tag
+from nspdsl.tagging.pieces import SENTENCE_TOKENS as SENTENCE_TOKENS
+from nspdsl.tagging.pieces import TaggedText
 from nspdsl.tagging.prepared import assemble
-from nspdsl.words import Span, sentences, trimmed
+from nspdsl.words import Span
 
-# In tokens, with a surcharge for each tag, so that a text dense with figures is read in smaller parts.
-SENTENCE_TOKENS = 160
-
-_TAG_SURCHARGE = 3
 _NUMBERING = re.compile(r"^\d{1,2}\.(?= \S)", re.MULTILINE)
 _PRONOUN = re.compile(r"(?:he|she|it|they|his|her|its|their|this|that)\b", re.IGNORECASE)
 
@@ -36,7 +33,7 @@ class Case:
 
 def split_cases(prepared: Prepared, count_tokens: Callable[[str], int]) -> list[Case]:
     premise, hypothesis = (
-        _Text(source, [tag for tag in prepared.tags if tag.symbol.startswith(prefix)], count_tokens)
+        TaggedText(source, [tag for tag in prepared.tags if tag.symbol.startswith(prefix)], count_tokens)
         for source, prefix in zip(prepared.sources, "MN", strict=True)
     )
     for name, text in ("premise", premise), ("hypothesis", hypothesis):
@@ -63,65 +60,10 @@ def _claims_something(text: str, span: Span) -> bool:
 
 
 def _case(
-    premise: _Text, hypothesis: _Text, evidence: tuple[Span, ...], is_complete: bool, span: Span
+    premise: TaggedText, hypothesis: TaggedText, evidence: tuple[Span, ...], is_complete: bool, span: Span
 ) -> Case:
-    sources, local, whole = {}, {}, {}
+    sources, local, whole = {}, {}, dict[str, Tag]()
     for prefix, text, spans in ("M", premise, evidence), ("N", hypothesis, (span,)):
-        excerpt, moved = "", list[Tag]()
-        for start, end in spans:
-            shift = len(excerpt) - start
-            excerpt += f"{text.source[start:end]} "
-            for tag in text.tags_in(Span(start, end)):
-                symbol = f"{prefix}{len(moved) + 1}"
-                whole[symbol] = tag
-                moved.append(replace(tag, symbol=symbol, start=tag.start + shift, end=tag.end + shift))
-        sources[prefix], local[prefix] = excerpt[:-1], moved
+        sources[prefix], local[prefix], originals = text.excerpt(spans, prefix)
+        whole |= originals
     return Case(span, evidence, is_complete, assemble(sources, local), whole, premise.tags)
-
-
-class _Text:
-    """`pieces` are the sentences. One that is too long for a model is cut into windows."""
-
-    def __init__(self, source: str, tags: list[Tag], count_tokens: Callable[[str], int]) -> None:
-        self.source, self.tags = source, sorted(tags, key=lambda tag: tag.start)
-        self._starts = [tag.start for tag in self.tags]
-        self._count_tokens = count_tokens
-        self.pieces = [piece for span in self._sentences() for piece in self._windows(span)]
-
-    def tags_in(self, span: Span) -> list[Tag]:
-        return self.tags[bisect_left(self._starts, span.start) : bisect_left(self._starts, span.end)]
-
-    def _tag_around(self, position: int) -> Tag | None:
-        index = bisect_left(self._starts, position) - 1
-        return self.tags[index] if index >= 0 and self.tags[index].end > position else None
-
-    def _sentences(self) -> list[Span]:
-        joined: list[Span] = []
-        for span in sentences(self.source):
-            if joined and self._tag_around(span.start):
-                joined[-1] = Span(joined[-1].start, span.end)
-            else:
-                joined.append(span)
-        return joined
-
-    def _windows(self, span: Span) -> Iterator[Piece]:
-        size = self._count_tokens(self.source[span.start : span.end]) + _TAG_SURCHARGE * len(
-            self.tags_in(span)
-        )
-        cut = self._middle(span)
-        if size <= SENTENCE_TOKENS or not span.start < cut < span.end:
-            yield Piece(span, size, bool(self.tags_in(span)))
-        else:
-            yield from self._windows(trimmed(self.source, span.start, cut))
-            yield from self._windows(trimmed(self.source, cut, span.end))
-
-    def _middle(self, span: Span) -> int:
-        """A place to cut in the middle half: after a clause if there is one, or else at a blank."""
-        quarter = (span.end - span.start) // 4
-        found = (
-            self.source.rfind(mark, span.start + quarter, span.end - quarter)
-            for mark in ("\n", "; ", ", ", " ")
-        )
-        cut = next((position + 1 for position in found if position >= 0), (span.start + span.end) // 2)
-        tag = self._tag_around(cut)
-        return cut if tag is None else tag.start if tag.start > span.start else tag.end

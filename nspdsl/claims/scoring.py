@@ -5,11 +5,14 @@ from __future__ import annotations
 import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from typing import TypeVar
 
 from nspdsl.claims.labels import Label
 from nspdsl.data.duplicates import NearDuplicates
 from nspdsl.data.nli import NliExample
 from nspdsl.errors import InputError
+
+_Example = TypeVar("_Example")
 
 
 def lacks_contradictions(gold: Sequence[Label]) -> bool:
@@ -35,7 +38,7 @@ def breakdown(groups: Sequence[str], right: Sequence[bool]) -> dict[str, dict[st
     }
 
 
-def sample_of(examples: Sequence[NliExample], count: int | None) -> Sequence[NliExample]:
+def sample_of(examples: Sequence[_Example], count: int | None) -> Sequence[_Example]:
     if count is None or count >= len(examples):
         return examples
     return [examples[index] for index in sorted(random.Random(0).sample(range(len(examples)), count))]

@@ -1,12 +1,12 @@
-"""Picks the sentences of a long premise that bear on a claim."""
+"""Picks the sentences of a long premise that bear on a claim, or of a long passage on a question."""
 
 from __future__ import annotations
 
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
+from nspdsl.tagging.pieces import Piece
 from nspdsl.words import Span, content_words
 
 # In tokens. The decoder is best on short inputs, so only sentences that match the claim may fill the most.
@@ -17,12 +17,9 @@ CONTEXT_TOKENS = 100
 # As shares of the best sentence's score.
 _MATCHING = 0.5
 _AS_GOOD = 0.8
-
-
-class Piece(NamedTuple):
-    span: Span
-    tokens: int
-    has_figures: bool
+_NEIGHBOUR = 0.3
+# A third of what the commonest word scores.
+_FIGURES = 0.2
 
 
 class Selector:
@@ -52,6 +49,24 @@ class Selector:
         self._fill(chosen, [*matching, *neighbours], CONTEXT_TOKENS)
         needed = (i for i in matching if self._pieces[i].has_figures and scores[i] >= _AS_GOOD * best)
         return self._joined(sorted(chosen)), chosen.issuperset(needed)
+
+    def within(self, question: str, limit: int, needed: Sequence[Span] = ()) -> tuple[Span, ...]:
+        """The sentences that hold what is `needed`, then the best for the question that fit in the limit."""
+        scores = self._scores(question)
+        chosen = {
+            index
+            for index, (span, _, _) in enumerate(self._pieces)
+            if any(each.start < span.end and span.start < each.end for each in needed)
+        }
+
+        def worth(index: int) -> float:
+            around = max(scores.get(index - 1, 0.0), scores.get(index + 1, 0.0))
+            return scores.get(index, 0.0) + _NEIGHBOUR * around + _FIGURES * self._pieces[index].has_figures
+
+        ranked = sorted(range(len(self._pieces)), key=worth, reverse=True)
+        chosen = chosen or set(ranked[:1])
+        self._fill(chosen, ranked, limit)
+        return self._joined(sorted(chosen))
 
     def _scores(self, claim: str) -> dict[int, float]:
         """Rare words count for more."""

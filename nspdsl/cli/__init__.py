@@ -8,7 +8,7 @@ import typer
 from typer.core import TyperGroup
 
 from nspdsl import __version__
-from nspdsl.cli import annotate, evaluate, generate, grammar, run, tag, train, verify
+from nspdsl.cli import annotate, ask, evaluate, generate, grammar, run, tag, train, verify
 from nspdsl.cli.options import ALLOW_LEADING_MINUS
 from nspdsl.cli.output import EXIT_WRONG_CALL, print_message, print_result
 from nspdsl.errors import InputError
@@ -34,6 +34,7 @@ app = typer.Typer(
 app.command("run", context_settings=ALLOW_LEADING_MINUS)(run.run)
 app.command("tag", context_settings=ALLOW_LEADING_MINUS)(tag.tag)
 app.command("grammar")(grammar.grammar)
+app.command("ask")(ask.ask)
 app.command("verify")(verify.verify)
 app.command("annotate")(annotate.annotate)
 app.add_typer(evaluate.app, name="eval")
@@ -53,7 +54,7 @@ def _top_level(
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
     ] = False,
 ) -> None:
-    """Check numerical claims about text with small programs that an exact interpreter runs."""
+    """Answer numerical questions and check claims about text, with programs that run exactly."""
 
 
 def main() -> None:

@@ -6,11 +6,15 @@ from typing import Annotated, Any, Final
 import typer
 
 from nspdsl.cli import options, plugin
-from nspdsl.cli.output import json_line, print_json, print_message, print_table
+from nspdsl.cli.output import json_line, print_json, print_message, print_result, print_table
 from nspdsl.data.writing import check_writable, replace_file
 from nspdsl.errors import InputError
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Score a model on labelled rows.")
+
+Sample = Annotated[
+    int | None, typer.Option(min=1, metavar="N", help="Use N random rows, the same ones each time.")
+]
 
 _ACCURACIES: Final = ("accuracy", "programs_only", "classifier_only")
 
@@ -21,9 +25,7 @@ def nli(
     predictions: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write each row's verdict here, as JSON Lines.")
     ] = None,
-    sample: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="Use N random rows, the same ones each time.")
-    ] = None,
+    sample: Sample = None,
     as_json: options.AsJson = False,
     model: plugin.Model = None,
     device: plugin.Device = None,
@@ -54,10 +56,7 @@ def nli(
 
     if folds is None and (grouped or max_folds or config or out):
         raise InputError("--grouped, --max-folds, --config and --out go with --folds")
-    if predictions:
-        if predictions.resolve() == Path(file).resolve():
-            raise InputError(f"--predictions would overwrite {file}")
-        check_writable(predictions)
+    _check_predictions(predictions, file)
     every_row = read_nli(file)
     examples = sample_of(every_row, sample)
     neural = plugin.neural()
@@ -83,6 +82,72 @@ def nli(
         _print_scores(scores)
     if predictions:
         replace_file(predictions, "".join(f"{json_line(row)}\n" for row in rows).encode())
+
+
+@app.command()
+def qa(
+    file: Annotated[str, typer.Argument(metavar="FILE", help="Rows of passage, question and answer.")],
+    predictions: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write DROP's official predictions file here.")
+    ] = None,
+    sample: Sample = None,
+    as_json: options.AsJson = False,
+    model: plugin.Model = None,
+    device: plugin.Device = None,
+) -> None:
+    """Print DROP's exact match and F1 for `ask`, with breakdowns."""
+    from nspdsl.claims.scoring import sample_of
+    from nspdsl.data.qa import QaExample, read_qa
+
+    _check_predictions(predictions, file)
+    examples = sample_of(read_qa(file), sample)
+    if not predictions and not any(isinstance(each, QaExample) for each in examples):
+        raise InputError(f"{file} has no answers to score: give --predictions to write the model's")
+    neural = plugin.neural()
+    evaluation = neural.QaEvaluation(neural.QuestionAnswerer.from_pretrained(model, device=device), examples)
+    if predictions:
+        replace_file(predictions, f"{json_line(evaluation.predictions())}\n".encode())
+    scores = evaluation.scores()
+    if as_json:
+        print_json(scores)
+    elif scores["count"]:
+        _print_qa_scores(scores)
+    if scores["unanswered"]:
+        print_message(
+            f"Not scored, for lack of an answer: {scores['unanswered']:,} of {len(examples):,} questions."
+        )
+
+
+def _check_predictions(predictions: Path | None, file: str) -> None:
+    if predictions:
+        if predictions.resolve() == Path(file).resolve():
+            raise InputError(f"--predictions would overwrite {file}")
+        check_writable(predictions)
+
+
+def _print_qa_scores(scores: dict[str, Any]) -> None:
+    groups = {"by_answer_type": "answer", "by_program_type": "program", "by_expert": "answered by"}
+    parts = {"all": scores} | {
+        f"{title} {name}": part for key, title in groups.items() for name, part in scores[key].items()
+    }
+    rows = [
+        (name, str(part["count"]), f"{part['em']:.2f}", f"{part['f1']:.2f}") for name, part in parts.items()
+    ]
+    print_table([("", "count", "EM", "F1"), *rows])
+    systems = {
+        key.replace("_", " "): scores[key] for key in ("programs_only", "predictors_only", "perfect_gate")
+    }
+    types = list(scores["by_answer_type"])
+    by_type = [
+        (name, f"{part['f1']:.2f}", *(f"{part['by_answer_type'][each]['f1']:.2f}" for each in types))
+        for name, part in (systems | scores["experts"]).items()
+    ]
+    print_result("")
+    print_table([("F1 of", "all", *types), *by_type])
+    print_result(
+        f"\nNULL rate {scores['null_rate']:.2f}. "
+        f"Malformed, ill-typed or unbound: {scores['invalid_programs']:,} of {scores['programs']:,} programs."
+    )
 
 
 def _print_scores(scores: dict[str, Any]) -> None:

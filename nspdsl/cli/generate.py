@@ -28,3 +28,37 @@ def nli(
     premises = [example.premise for path in exclude or () for example in read_nli(path)]
     for example in generate_nli(count, seed=seed, mawps=mawps, exclude=premises):
         print_json(example.to_json())
+
+
+@app.command()
+def qa(
+    passages: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Ask questions about the passages of this file's rows.")
+    ] = None,
+    per_passage: Annotated[
+        int, typer.Option(min=1, metavar="N", help="The most questions for each of them.")
+    ] = 8,
+    mawps: Annotated[str | None, typer.Option(metavar="FILE", help="Add these MAWPS word problems.")] = None,
+    bundled: Annotated[
+        bool, typer.Option(help="Add the model-written passages that come with nspdsl.")
+    ] = True,
+    seed: Annotated[int, typer.Option(help="The same seed gives the same rows.")] = 0,
+    exclude: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FILE", help="Leave out what nearly repeats this file's passages. Repeatable."),
+    ] = None,
+) -> None:
+    """Print questions with their answers and programs, as JSON Lines."""
+    from nspdsl.data.qa import read_passages
+    from nspdsl.synthesis import generate_qa
+
+    examples = generate_qa(
+        read_passages(passages) if passages else (),
+        per_passage=per_passage,
+        mawps=mawps,
+        bundled=bundled,
+        seed=seed,
+        exclude=[passage for path in exclude or () for passage in read_passages(path)],
+    )
+    for example in examples:
+        print_json(example.to_json())

@@ -9,8 +9,8 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache, partial
 from graphlib import TopologicalSorter
 from typing import TypeAlias
 
@@ -76,24 +76,17 @@ class Automaton:
     """`alphabet` holds the bytes that the tokenizer can write one at a time."""
 
     def __init__(self, scope: Scope, alphabet: Collection[int] = range(256)) -> None:
-        self._alphabet = alphabet
         self._states: dict[tuple[frozenset[_Thread], bool], State] = {}
-        rules = spell_out(typed_rules(scope), keep=TEXT_TERMINAL)
-        spans = Spans(scope.sources or (), self._byte_cost)
-        self._quoted = self._read(QUOTE.encode(), SpanPrefix(spans, spans.starts, empty=True))
-        self._costs = self._rule_costs(rules)
-        self._entries = {name: [self._link(each) for each in rules[name]] for name in rules}
-        self._entries[TEXT_TERMINAL] = [self._quoted]
-        first_rules = {
-            name: [place.rule for place in places if isinstance(place, _Enter)]
-            for name, places in self._entries.items()
-        }
-        # A rule comes before those it starts with, so all that wait for one are known when it is entered.
-        self._order = list(TopologicalSorter(first_rules).static_order())[::-1]
+        alphabet = frozenset(alphabet)
+        spans = Spans(scope.sources or (), partial(_byte_cost, alphabet))
+        quoted = _read(alphabet, QUOTE.encode(), SpanPrefix(spans, spans.starts, empty=True))
+        places = _places(replace(scope, sources=scope.sources and ("",)), alphabet, quoted.cost)
+        self._entries = places.entries | {TEXT_TERMINAL: [quoted]}
+        self._order = places.order
         end = self._states[frozenset(), True] = State(self, frozenset(), True)
-        program = _Enter(START, None, self._costs[START])
+        program = _Enter(START, None, places.costs[START])
         # Many tokenizers put a blank before the first word.
-        self.start = self._join([(program, end), (self._read(b" ", program), end)])
+        self.start = self._join([(program, end), (_read(alphabet, b" ", program), end)])
 
     def __len__(self) -> int:
         return len(self._states)
@@ -132,41 +125,63 @@ class Automaton:
             self._states[key] = State(self, *key)
         return self._states[key]
 
+
+class _Places:
+    """The places of every production, linked, with each rule's first places and least cost."""
+
+    def __init__(self, scope: Scope, alphabet: frozenset[int], quote_cost: int) -> None:
+        self._alphabet = alphabet
+        rules = spell_out(typed_rules(scope), keep=TEXT_TERMINAL)
+        self.costs = self._rule_costs(rules, quote_cost)
+        self.entries = {name: [self._link(each) for each in rules[name]] for name in rules}
+        first_rules = {
+            name: [place.rule for place in places if isinstance(place, _Enter)]
+            for name, places in self.entries.items()
+        }
+        # A rule comes before those it starts with, so all that wait for one are known when it is entered.
+        self.order = list(TopologicalSorter(first_rules).static_order())[::-1]
+
     def _link(self, production: Production) -> _Place:
         place: _Place | None = None
         for element in reversed(production):
             if isinstance(element, str):
                 for byte in reversed(element.encode()):
-                    place = self._read([byte], place)
+                    place = _read(self._alphabet, [byte], place)
             elif isinstance(element, Characters):
-                place = self._read(_members(element), place)
+                place = _read(self._alphabet, _members(element), place)
             else:
-                place = _Enter(element.name, place, self._costs[element.name] + (place.cost if place else 0))
+                place = _Enter(element.name, place, self.costs[element.name] + (place.cost if place else 0))
         assert place is not None
         return place
 
-    def _read(self, choices: Collection[int], then: _Place | None) -> _Read:
-        cost = min(map(self._byte_cost, choices)) + (then.cost if then else 0)
-        return _Read(dict.fromkeys(choices, then), cost)
-
-    def _rule_costs(self, rules: Rules) -> dict[str, int]:
-        costs = dict.fromkeys(rules, COSTLY**2)
+    def _rule_costs(self, rules: Rules, quote_cost: int) -> dict[str, int]:
+        costs, byte_cost = dict.fromkeys(rules, COSTLY**2), partial(_byte_cost, self._alphabet)
 
         def cost(element: Element) -> int:
             if isinstance(element, str):
-                return sum(map(self._byte_cost, element.encode()))
+                return sum(map(byte_cost, element.encode()))
             if isinstance(element, Characters):
-                return min(map(self._byte_cost, _members(element)))
-            return costs[element.name] if isinstance(element, Reference) else self._quoted.cost
+                return min(map(byte_cost, _members(element)))
+            return costs[element.name] if isinstance(element, Reference) else quote_cost
 
         while True:
             lower = {name: min(sum(map(cost, each)) for each in rules[name]) for name in rules}
             if lower == costs:
-                return costs | {TEXT_TERMINAL: self._quoted.cost}
+                return costs | {TEXT_TERMINAL: quote_cost}
             costs = lower
 
-    def _byte_cost(self, byte: int) -> int:
-        return 1 if byte in self._alphabet else COSTLY
+
+# Inputs with the same symbols differ only in what they may quote.
+_places = lru_cache(maxsize=64)(_Places)
+
+
+def _read(alphabet: frozenset[int], choices: Collection[int], then: _Place | None) -> _Read:
+    cost = min(_byte_cost(alphabet, byte) for byte in choices) + (then.cost if then else 0)
+    return _Read(dict.fromkeys(choices, then), cost)
+
+
+def _byte_cost(alphabet: frozenset[int], byte: int) -> int:
+    return 1 if byte in alphabet else COSTLY
 
 
 def _members(characters: Characters) -> list[int]:

@@ -121,9 +121,10 @@ class _TokenGraph:
             pending = [(first[byte], target) for byte, target in state.edges.items() if byte in first]
             while pending:
                 node, reached = pending.pop()
-                ids, exits = node.run(reached.loop)
+                ids, exits = node.run(reached.loop if node.children else frozenset())
                 if ids:
                     moves[reached].append(ids)
-                edges = reached.edges
-                pending += [(child, edges[byte]) for byte, child in exits if byte in edges]
+                if exits:
+                    edges = reached.edges
+                    pending += [(child, edges[byte]) for byte, child in exits if byte in edges]
         return self._moves[state]

@@ -136,7 +136,7 @@ class Reading:
 
     def _number(self, tag: Tag, value: float) -> Term:
         in_question = tag.symbol[0] == "Q"
-        unit = tag.unit or _implied_unit(tag, self.prepared.sources[in_question])
+        unit = tag.unit or implied_unit(tag, self.prepared.sources[in_question])
         if in_question:
             return Term(Symbol(tag.symbol), value, unit, tag.start, {}, in_question=True)
         kinds = self._kinds(tag)
@@ -162,7 +162,7 @@ class Reading:
         return frozenset(kind for kind in kinds if kind.isalpha())
 
 
-def _implied_unit(tag: Tag, source: str) -> str | None:
+def implied_unit(tag: Tag, source: str) -> str | None:
     if re.search(r"(?:st|nd|rd|th)$", tag.text) and not re.search(r"(?:thousand|hundred)$", tag.text):
         return ORDINAL
     if is_bare_year(tag, source):

@@ -1,17 +1,21 @@
-"""MAWPS word problems as scenarios: the body is the premise, and the question is turned into a statement."""
+"""MAWPS word problems: as questions, and as scenarios in which the question is turned into a statement."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
-from nspdsl.claims.rewriting import call
+from nspdsl.claims.rewriting import call, rename, symbols_in
+from nspdsl.data.qa import QaExample
 from nspdsl.data.records import read_records
 from nspdsl.errors import InputError
-from nspdsl.language import Literal, Node, Symbol
+from nspdsl.language import Literal, Node, Symbol, run, unparse
 from nspdsl.printing import format_value
+from nspdsl.questions.answers import Answer, AnswerType
+from nspdsl.search.annotation import gives
 from nspdsl.synthesis.scenario import ClaimTemplate, Kind, Scenario, slot_symbol
 
 _OPERATIONS = {"+": "add", "-": "diff", "*": "mul", "/": "div"}
@@ -66,6 +70,42 @@ def read_mawps(path: str | Path) -> Iterator[Scenario]:
             premise = _with_slots(body.rstrip(".,") + ".", numbers)
             claim = ClaimTemplate(Kind.COMPUTED, _with_slots(statement, numbers), (_tree(iter(equation)),))
             yield Scenario(premise, (claim,))
+
+
+def read_mawps_questions(path: str | Path) -> Iterator[QaExample]:
+    """The problems as they were asked. Those whose equations the tagger can follow have a program."""
+    for record in read_records(path, ("numbers", "equation", "answer")):
+        if record.error:
+            raise InputError(f"{path}, line {record.line}: {record.error}")
+        parts = [record.optional_text(name) for name in ("body", "ques_statement")]
+        if not (parts[0] and parts[1]):
+            continue
+        numbers = [_number(each) for each in record.text("numbers").split()]
+        passage, question = (_with_numbers(_detokenised(part or ""), numbers) for part in parts)
+        question = question[0].upper() + question[1:]
+        passage = _CONDITION.sub(_without_if, passage).rstrip(".,") + "." if passage[-1] == "," else passage
+        answer = Answer((format_value(round(Fraction(record.text("answer")), 2)),), AnswerType.NUMBER)
+        example = QaExample(passage, question, answer)
+        tags, names = iter(example.prepare().tags), {}
+        for index, number in enumerate(numbers):
+            if tag := next((tag for tag in tags if tag.value == number), None):
+                names[slot_symbol(chr(ord("a") + index))] = tag.symbol
+        tree = _tree(iter(record.text("equation").split()))
+        if names.keys() >= set(symbols_in(tree)):
+            program = unparse(rename(tree, names))
+            example = replace(
+                example, programs=(program,) if gives(run(program, example.prepare()), answer) else ()
+            )
+        yield example
+
+
+def _with_numbers(text: str, numbers: list[Fraction]) -> str:
+    return _NUMBER.sub(lambda found: format_value(numbers[int(found[1])]), text)
+
+
+def _number(text: str) -> Fraction:
+    # The file's floats carry noise, such as 0.699999988079071.
+    return Fraction(f"{float(text):.7g}")
 
 
 def _statement(question: str, *, money: bool) -> str | None:

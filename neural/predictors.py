@@ -1,0 +1,225 @@
+"""The four neural experts for questions, and the answer's type: heads over one RoBERTa encoder."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import torch
+from torch.nn.functional import layer_norm
+from torch.nn.utils.rnn import pad_sequence
+from transformers import AutoConfig, AutoModelForQuestionAnswering, AutoTokenizer
+
+from nspdsl.language import Symbol
+from nspdsl.questions.excerpts import Excerpt, excerpt_of
+from nspdsl.questions.layout import word_at, words_of
+from nspdsl.questions.response import Candidate, Expert
+from nspdsl.questions.supervision import DIGITS, Supervised, answer_places, places_used
+from nspdsl.questions.traits import TRAITS, figures_of, traits_of
+from nspdsl.settings import PredictorSettings
+from nspdsl.tagging import Prepared
+from nspdsl.words import Span
+
+from .adapters import make_trainable
+from .pointing import Token, covering, tokens_of
+from .pretrained import load
+from .spans import best_span, labelled_spans, labelling_loss, slices_of, span_loss
+
+# Four special tokens, and RoBERTa's first two positions, which are reserved.
+_RESERVED_POSITIONS = 6
+_TOKEN_SCORES = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Lesson:
+    """One input, and for training what each head should give. Places count tokens within their own text."""
+
+    excerpt: Excerpt
+    passage: tuple[Token, ...]
+    question: tuple[Token, ...]
+    in_passage: list[list[range]] = field(default_factory=list)
+    in_question: list[range] = field(default_factory=list)
+    digit: int | None = None
+    experts: tuple[Expert, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.passage) + len(self.question)
+
+
+class Reading(NamedTuple):
+    """The predictors' candidates, the probability of each answer type, and the input as one vector."""
+
+    candidates: list[Candidate]
+    types: list[float]
+    summary: torch.Tensor
+
+
+class _Logits(NamedTuple):
+    passage_span: torch.Tensor
+    question_span: torch.Tensor
+    labels: torch.Tensor
+    digits: torch.Tensor
+    types: torch.Tensor
+    summary: torch.Tensor
+
+
+class Predictors(torch.nn.Module):
+    def __init__(self, settings: PredictorSettings) -> None:
+        super().__init__()
+        self.settings = settings
+        self.tokenizer = load(AutoTokenizer, settings.base_model)
+        config = load(
+            AutoConfig, settings.base_model, hidden_dropout_prob=0.0, attention_probs_dropout_prob=0.0
+        )
+        config.num_labels = 2
+        model = load(AutoModelForQuestionAnswering, settings.base_model, config=config, dtype=torch.float32)
+        make_trainable(model, settings)
+        self.encoder = model.base_model
+        self.summary_width = 2 * config.hidden_size
+        # All three start from the base model's own span head, which a SQuAD model has trained.
+        self.passage_span, self.question_span, self.labels = (
+            copy.deepcopy(model.qa_outputs).requires_grad_() for _ in range(3)
+        )
+        self.digits = torch.nn.Linear(self.summary_width, DIGITS)
+        self.types = torch.nn.Linear(self.summary_width, len(Expert))
+        self.traits = torch.nn.Linear(self.summary_width, TRAITS * _TOKEN_SCORES)
+        for head in self.digits, self.types, self.traits:
+            torch.nn.init.zeros_(head.weight)
+            torch.nn.init.zeros_(head.bias)
+        self._limit: int = config.max_position_embeddings - _RESERVED_POSITIONS
+
+    def count_tokens(self, text: str) -> int:
+        return len(tokens_of(self.tokenizer, text))
+
+    def input(self, prepared: Prepared, limit: int | None = None, needed: Sequence[Span] = ()) -> Lesson:
+        question = tokens_of(self.tokenizer, prepared.sources[1])
+        room = self._limit - len(question)
+        excerpt = excerpt_of(prepared, min(limit or room, room), self.count_tokens, needed)
+        if self.count_tokens(excerpt.local.sources[0]) > room:
+            excerpt = excerpt_of(prepared, room, self.count_tokens)
+        return Lesson(excerpt, tokens_of(self.tokenizer, excerpt.local.sources[0]), question)
+
+    def lesson(self, row: Supervised) -> Lesson | None:
+        """None if no expert can give the answer. Of a long passage, the answer's sentences are kept."""
+        first = [places[0] for places in answer_places(row.answer, row.prepared, 0) if places]
+        needed = places_used(row.programs[:1], row.prepared) if row.has_program else []
+        is_computed = (
+            row.has_program and row.answer.number is not None and not isinstance(row.programs[0], Symbol)
+        )
+        unseen = self.input(
+            row.prepared, self.settings.training_tokens, needed if is_computed else needed + first
+        )
+        in_passage, in_question = (
+            [
+                [covering(tokens, *place) for place in places]
+                for places in answer_places(row.answer, unseen.excerpt.local, text)
+            ]
+            for text, tokens in enumerate((unseen.passage, unseen.question))
+        )
+        # That a count or a sum also stands in the text is chance.
+        in_passage = in_passage if all(in_passage) and not is_computed else []
+        asked = in_question[0] if len(in_question) == 1 and not is_computed else []
+        able = {
+            Expert.PASSAGE_SPAN: len(in_passage) == 1,
+            Expert.QUESTION_SPAN: bool(asked),
+            Expert.SEQUENCE_LABELLING: len(in_passage) > 1,
+            Expert.DIGIT: row.digit is not None and not row.has_program,
+            Expert.PROGRAM: row.has_program,
+        }
+        experts = tuple(expert for expert in Expert if able[expert])
+        lesson = Lesson(
+            unseen.excerpt, unseen.passage, unseen.question, in_passage, asked, row.digit, experts
+        )
+        return lesson if experts else None
+
+    def forward(self, lessons: Sequence[Lesson]) -> torch.Tensor:
+        """Each lesson's loss: the sum over the heads that can give its answer, and the type's."""
+        losses = []
+        for lesson, logits in zip(lessons, self._logits(lessons), strict=True):
+            types = logits.types.log_softmax(0)[[list(Expert).index(each) for each in lesson.experts]]
+            # Every head needs a gradient in every batch, for processes to exchange.
+            loss = 0 * sum(each.sum() for each in logits) - types.mean()
+            if len(lesson.in_passage) == 1:
+                loss = loss + span_loss(logits.passage_span, lesson.in_passage[0])
+            if lesson.in_passage:
+                loss = loss + labelling_loss(logits.labels, lesson.in_passage)
+            if lesson.in_question:
+                loss = loss + span_loss(logits.question_span, lesson.in_question)
+            if lesson.digit is not None:
+                loss = loss - logits.digits.log_softmax(0)[lesson.digit]
+            losses.append(loss)
+        return torch.stack(losses)
+
+    @torch.inference_mode()
+    def read(self, lessons: Sequence[Lesson]) -> list[Reading]:
+        readings = []
+        for lesson, on_device in zip(lessons, self._logits(lessons), strict=True):
+            logits, excerpt = _Logits(*(each.cpu() for each in on_device)), lesson.excerpt
+            found = {
+                Expert.PASSAGE_SPAN: (best_span(logits.passage_span), lesson.passage, "passage"),
+                Expert.QUESTION_SPAN: (best_span(logits.question_span), lesson.question, "question"),
+                Expert.SEQUENCE_LABELLING: (labelled_spans(logits.labels), lesson.passage, "passage"),
+            }
+            candidates = []
+            for expert, ((places, confidence), tokens, source) in found.items():
+                slices = slices_of(places, tokens, source, excerpt)
+                candidates.append(
+                    Candidate(
+                        expert, tuple(slices), confidence, excerpt.evidence, offsets=tuple(slices.values())
+                    )
+                )
+            probability, digit = (each.item() for each in logits.digits.softmax(0).max(0))
+            candidates.append(
+                Candidate(Expert.DIGIT, (str(digit),), probability, excerpt.evidence, int(digit))
+            )
+            readings.append(Reading(candidates, logits.types.softmax(0).tolist(), logits.summary))
+        return readings
+
+    def _logits(self, lessons: Sequence[Lesson]) -> list[_Logits]:
+        opening, end, device = (
+            self.tokenizer.cls_token_id,
+            self.tokenizer.sep_token_id,
+            self.digits.weight.device,
+        )
+        rows = [
+            torch.tensor(
+                [opening, *(t.id for t in each.question), end, end, *(t.id for t in each.passage), end]
+            )
+            for each in lessons
+        ]
+        ids = pad_sequence(rows, True, self.tokenizer.pad_token_id).to(device)
+        mask = pad_sequence([torch.ones_like(row) for row in rows], True).to(device)
+        logits = []
+        for lesson, states in zip(lessons, self.encoder(ids, mask).last_hidden_state, strict=True):
+            question = states[1 : 1 + len(lesson.question)]
+            passage = states[3 + len(lesson.question) :][: len(lesson.passage)]
+            summary = layer_norm(torch.cat([states[0], question.mean(0)]), (self.summary_width,))
+            by_traits = _token_traits(lesson).to(passage) @ self.traits(summary).view(TRAITS, _TOKEN_SCORES)
+            heads = (
+                self.passage_span(passage) + by_traits[:, :2],
+                self.question_span(question),
+                self.labels(passage) + by_traits[:, 2:],
+                self.digits(summary),
+                self.types(summary),
+                summary,
+            )
+            logits.append(_Logits(*(each.float() for each in heads)))
+        return logits
+
+
+def _token_traits(lesson: Lesson) -> torch.Tensor:
+    """Each token takes the traits of the nearest figure in its clause, so a name can be "the longest"."""
+    words, figures = words_of(lesson.excerpt.local.sources[0]), figures_of(lesson.excerpt.local)
+    stated = [figure for figure in figures if not figure.is_asked]
+    if not stated:
+        return torch.zeros(len(lesson.passage), TRAITS)
+    clauses = torch.tensor([word.clause for word in words])
+    tokens = torch.tensor([word_at(words, token.start) for token in lesson.passage])[:, None]
+    tags = torch.tensor([word_at(words, figure.tag.start) for figure in stated])
+    distance, nearest = ((tokens - tags).abs() + len(words) * (clauses[tokens] != clauses[tags])).min(1)
+    traits = torch.tensor(
+        [row for row, each in zip(traits_of(figures), figures, strict=True) if not each.is_asked]
+    )
+    return traits[nearest] * (distance < len(words))[:, None]

@@ -1,0 +1,160 @@
+"""Training a question answerer: the decoder, the predictors and then the gate, into a model folder."""
+
+from __future__ import annotations
+
+import hashlib
+import random
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from accelerate.utils import set_seed
+
+from nspdsl.claims.rewriting import rename
+from nspdsl.data.qa import QaExample, read_answered
+from nspdsl.errors import InputError
+from nspdsl.language import Language, unparse
+from nspdsl.progress import Progress
+from nspdsl.questions.answers import AnswerType
+from nspdsl.questions.excerpts import check_texts, excerpt_of
+from nspdsl.questions.supervision import Supervised, places_used, supervise
+from nspdsl.settings import GATE_INPUTS, QaSettings
+
+from .adapters import set_trained_weights, trained_weights
+from .answerer import DECODER_TOKENS, QuestionAnswerer
+from .decoder import Lesson, ProgramDecoder
+from .folder import ModelFolder
+from .gate_training import cross_validated_f1, fit_gate, with_rightness
+from .predictors import Predictors
+from .qa_evaluation import QaEvaluation
+from .runs import Config, Run, record_of, settings_from, vocabulary
+
+_FAULTS_SHOWN = 10
+_MOST_HELD_OUT = 2000
+
+
+def train_qa(
+    files: Sequence[str | Path],
+    out: str | Path,
+    *,
+    config: Config = None,
+    dev: str | Path | None = None,
+    model: str | Path | None = None,
+    device: str | None = None,
+    language: Language | None = None,
+) -> None:
+    """Train an answerer into the folder `out`, afresh or from `model`. `config` is a file or a mapping.
+
+    The gate learns from `dev`, or else from a share of the first file's passages. The experts see neither.
+    """
+    start = None if model is None else ModelFolder.open(model, "qa")
+    settings, language = settings_from(QaSettings(), config, start), language or Language()
+    read = [read_answered(path) for path in files]
+    held_out = read_answered(dev)[0] if dev else hold_out(read[0][0], settings.gate.held_out)
+    unseen = {example.passage for example in held_out}
+    examples = [each for rows, _ in read for each in rows if each.passage not in unseen]
+    if not examples:
+        raise InputError("every passage to train on is also in --dev, which the experts must not see")
+    run = Run(Path(out), settings, examples, record_of("qa", files, out, config, dev, model), start, device)
+    run.say(
+        f"rows: {len(examples):,} for the experts, {len(held_out):,} for the gate, "
+        f"{sum(blank for _, blank in read):,} left out for lack of an answer"
+    )
+    set_seed(settings.seed)
+    predictors = Predictors(settings.predictors)
+    rows = _supervised_rows(run, examples, predictors, settings, language)
+    signatures, quotes = vocabulary((program for row in rows for program in row.programs), language, start)
+    decoder = ProgramDecoder(settings.decoder, signatures, None, quotes, questions=True)
+    if settings.verifier and not start:
+        weights = ModelFolder.open(settings.verifier, "nli").weights("decoder") or {}
+        set_trained_weights(decoder, trained_weights(decoder) | weights)
+    lessons = _decoder_lessons(run, decoder, rows) if settings.decoder.epochs else []
+    run.train("decoder", decoder, lessons, [lesson.prepared.sources[0] for lesson in lessons])
+    rng, share = random.Random(settings.seed), settings.predictors.number_share
+    drawn = [row for row in rows if row.answer.type is not AnswerType.NUMBER or rng.random() < share]
+    run.train("predictors", predictors, list(filter(None, map(predictors.lesson, drawn))))
+    del decoder, predictors
+    run.accelerator.wait_for_everyone()
+    if not run.accelerator.is_main_process:
+        return
+    folder = run.write("qa", signatures, quotes, {})
+    if held_out and settings.gate.steps:
+        development = _train_gate(run, QuestionAnswerer(folder, device=device, language=language), held_out)
+        folder = run.write("qa", signatures, quotes, {})
+        folder.config["development"] = development
+    else:
+        run.say("The gate is untrained: it goes by the answer's type and each expert's confidence.")
+    run.finish(folder)
+
+
+def hold_out(examples: Sequence[QaExample], share: float) -> list[QaExample]:
+    """The questions of about this share of the passages, the same ones each time, and never of all."""
+    sizes = Counter(example.passage for example in examples)
+    wanted, chosen = min(share * len(examples), _MOST_HELD_OUT), set()
+    for passage in sorted(sizes, key=lambda text: hashlib.sha256(text.encode(errors="replace")).digest())[
+        :-1
+    ]:
+        if wanted > 0:
+            chosen.add(passage)
+            wanted -= sizes[passage]
+    return [example for example in examples if example.passage in chosen]
+
+
+def _supervised_rows(
+    run: Run, examples: Sequence[QaExample], predictors: Predictors, settings: QaSettings, language: Language
+) -> list[Supervised]:
+    rows, faults = [], list[str]()
+    with Progress("finding programs", len(examples), shown=run.accelerator.is_main_process) as progress:
+        for number, example in enumerate(examples, 1):
+            try:
+                row = supervise(example, settings.candidates, language)
+                check_texts(row.prepared, predictors.count_tokens)
+            except InputError as error:
+                raise InputError(f"row {example.id or number}: {error}") from error
+            rows.append(row)
+            faults += (f"set aside, row {example.id or number}: {each}" for each in row.mismatches)
+            progress.advance()
+    sources = Counter(row.source for row in rows)
+    run.say("programs: " + ", ".join(f"{count:,} {source}" for source, count in sources.items()))
+    _say_faults(run, faults)
+    return rows
+
+
+def _decoder_lessons(run: Run, decoder: ProgramDecoder, rows: Sequence[Supervised]) -> list[Lesson]:
+    lessons, faults = [], []
+    for row in (row for row in rows if row.programs):
+        needed = places_used(row.programs, row.prepared)
+        excerpt = excerpt_of(row.prepared, DECODER_TOKENS, decoder.count_tokens, needed)
+        names = {tag.symbol: symbol for symbol, tag in excerpt.tags.items()}
+        best, *rivals = (unparse(rename(program, names)) for program in row.programs)
+        try:
+            lessons.append(decoder.lesson(excerpt.local, [best], rivals))
+        except InputError as error:
+            faults.append(f"left out of the decoder's training: {error}")
+    _say_faults(run, faults)
+    return lessons
+
+
+def _say_faults(run: Run, faults: Sequence[str]) -> None:
+    for fault in faults[:_FAULTS_SHOWN]:
+        run.say(fault)
+    if len(faults) > _FAULTS_SHOWN:
+        run.say(f"and {len(faults) - _FAULTS_SHOWN:,} more like these")
+
+
+def _train_gate(run: Run, answerer: QuestionAnswerer, held_out: Sequence[QaExample]) -> dict[str, object]:
+    """Gives the held-out F1 under each of the gate's inputs."""
+    settings = answerer.settings.gate
+    lessons = with_rightness(QaEvaluation(answerer, held_out).opinions, held_out)
+    run.parts["gate"] = trained_weights(fit_gate(lessons, settings))
+    passages = [example.passage for example in held_out]
+    scores = {
+        inputs: cross_validated_f1(lessons, passages, replace(settings, inputs=inputs))
+        for inputs in dict.fromkeys([settings.inputs, *GATE_INPUTS])
+    }
+    if scores[settings.inputs] is not None:
+        run.say(
+            "held-out F1 by the gate's inputs: " + ", ".join(f"{name} {f1}" for name, f1 in scores.items())
+        )
+    return {"count": len(held_out), "f1": scores[settings.inputs], "f1_by_gate_inputs": scores}

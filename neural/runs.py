@@ -1,0 +1,139 @@
+"""What the training of every task has in common: the folder, the checkpoints and the record of the run."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import shlex
+import shutil
+import sys
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar
+
+import torch
+
+from nspdsl.data.writing import check_writable
+from nspdsl.errors import InputError
+from nspdsl.language import Call, Language, Literal, Node, Signature, walk
+from nspdsl.settings import LoopSettings, read_config, updated
+
+from .adapters import set_trained_weights, trained_weights
+from .folder import CONFIG_NAME, ModelFolder
+from .training import make_accelerator, train
+
+Config: TypeAlias = Mapping[str, Any] | str | Path | None
+
+_Settings = TypeVar("_Settings")
+# A saved adapter fixes these. All else is up to the new run.
+_SHAPE_SETTINGS = "base_model", "rank", "frozen_layers", "all_weights"
+
+
+def settings_from(defaults: _Settings, config: Config, start: ModelFolder | None) -> _Settings:
+    if start:
+        saved = start.config["settings"]
+        shapes = {
+            part: {name: saved[part][name] for name in _SHAPE_SETTINGS if name in saved[part]}
+            for part in start.config["base_models"]
+        }
+        defaults = updated(defaults, shapes)
+    return updated(defaults, read_config(config) if isinstance(config, str | Path) else config or {})
+
+
+def record_of(
+    task: str,
+    files: Sequence[str | Path],
+    out: str | Path,
+    config: Config,
+    dev: str | Path | None,
+    model: str | Path | None,
+) -> dict[str, Any]:
+    options = {"--config": config if isinstance(config, str | Path) else None, "--dev": dev, "--model": model}
+    # Names only: a model folder gets shared, and the paths of its maker's machine are no one else's business.
+    flags = [part for flag, path in options.items() if path for part in (flag, Path(path).name)]
+    names = [Path(path).name for path in files]
+    return {
+        "command": shlex.join(["nspdsl", "train", task, *names, "--out", Path(out).name, *flags]),
+        "data": names,
+    }
+
+
+def digest(examples: Sequence[Any]) -> str:
+    return hashlib.sha256(json.dumps([each.to_json() for each in examples], default=str).encode()).hexdigest()
+
+
+def vocabulary(
+    programs: Iterable[Node], language: Language, start: ModelFolder | None
+) -> tuple[tuple[Signature, ...], bool]:
+    """The signatures that the decoder will have seen in use, and whether it will have seen quoted text."""
+    nodes = [node for program in programs for node in walk(program)]
+    names = {node.name for node in nodes if isinstance(node, Call)}
+    quotes = any(isinstance(node, Literal) and isinstance(node.value, str) for node in nodes)
+    if start:
+        names |= {signature.name for signature in start.signatures(language)}
+        quotes = quotes or start.config["quotes"]
+    return tuple(signature for signature in language.signatures if signature.name in names), quotes
+
+
+class Run:
+    """One training command. Its parts train one after another, and each resumes from its own checkpoint."""
+
+    def __init__(
+        self,
+        out: Path,
+        settings: LoopSettings,
+        examples: Sequence[Any],
+        record: Mapping[str, Any],
+        start: ModelFolder | None,
+        device: str | None,
+    ) -> None:
+        if (out / CONFIG_NAME).exists():
+            raise InputError(f"{out} already holds a model: choose another --out, or delete it")
+        check_writable(out / CONFIG_NAME)
+        self.out, self.settings, self.start = out, settings, start
+        self.accelerator = make_accelerator(settings, device)
+        self.parts: dict[str, Mapping[str, torch.Tensor]] = {}
+        self._history = start.config["training"] if start else []
+        self._record = {
+            **record,
+            "rows": len(examples),
+            "digest": digest(examples),
+            "settings": asdict(settings),
+        }
+        self._checkpoints = out / "checkpoints"
+
+    def say(self, message: str) -> None:
+        if self.accelerator.is_main_process:
+            print(message, file=sys.stderr)
+
+    def train(
+        self, part: str, model: Any, lessons: Sequence[Any], groups: Sequence[Hashable] | None = None
+    ) -> None:
+        if self.start and (weights := self.start.weights(part)):
+            set_trained_weights(model, weights)
+        path, settings = self._checkpoints / f"{part}.safetensors", getattr(self.settings, part)
+        fingerprint = json.dumps([self._history, self._record["digest"]])
+        train(model, lessons, settings, self.settings, self.accelerator, path, fingerprint, groups)
+        self.parts[part] = trained_weights(model)
+
+    def write(
+        self, task: str, signatures: Sequence[Signature], quotes: bool, gate: Mapping[str, Any]
+    ) -> ModelFolder:
+        """The folder with the weights so far. It has no config until `finish`."""
+        settings = asdict(self.settings)
+        parts = {name: part for name, part in settings.items() if isinstance(part, dict)}
+        config = {
+            "task": task,
+            "base_models": {name: part["base_model"] for name, part in parts.items() if "base_model" in part},
+            "signatures": [str(signature) for signature in signatures],
+            "quotes": quotes,
+            "gate": gate,
+            "settings": settings,
+            "training": [*self._history, self._record],
+        }
+        return ModelFolder.write(self.out, config, self.parts)
+
+    def finish(self, folder: ModelFolder) -> None:
+        folder.save_config()
+        shutil.rmtree(self._checkpoints, ignore_errors=True)

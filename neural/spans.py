@@ -1,0 +1,93 @@
+"""Losses and searches over an answer's tokens, and the way from tokens to the user's own text."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import torch
+
+from nspdsl.questions.excerpts import Excerpt
+from nspdsl.questions.response import Slice
+from nspdsl.words import Span
+
+from .pointing import Token
+
+_LONGEST_SPAN = 30
+_OUTSIDE, _BEGIN, _INSIDE = range(3)
+
+
+def span_loss(logits: torch.Tensor, places: Sequence[range]) -> torch.Tensor:
+    """`logits` has a start and an end for each token. Any occurrence of the answer will do."""
+    starts, ends = logits.log_softmax(0).T
+    return -(starts[[each.start for each in places]] + ends[[each.stop - 1 for each in places]]).logsumexp(0)
+
+
+def best_span(logits: torch.Tensor) -> tuple[list[range], float]:
+    starts, ends = logits.softmax(0).T
+    probability, index = (starts[:, None] * ends).triu().tril(_LONGEST_SPAN).flatten().max(0)
+    start, last = divmod(int(index), len(logits))
+    return [range(start, last + 1)], float(probability)
+
+
+def labelling_loss(logits: torch.Tensor, spans: Sequence[Sequence[range]]) -> torch.Tensor:
+    """Of the labellings that mark one occurrence or more of each span, and nothing else."""
+    labels = _label_log_probabilities(logits)
+    is_free = torch.ones(len(labels), dtype=torch.bool)
+    likelihood = labels.new_zeros(())
+    # Longest first, so that "American" can't claim a token of "African American".
+    for places in sorted(spans, key=lambda places: -len(places[0])):
+        marked, unmarked = [], []
+        for place in places:
+            if is_free[place.start : place.stop].all():
+                is_free[place.start : place.stop] = False
+                own = labels[place.start : place.stop]
+                marked.append(own[0, _BEGIN] + own[1:, _INSIDE].sum())
+                unmarked.append(own[:, _OUTSIDE].sum())
+        if marked:
+            # Term by term: this occurrence is the first that is marked, and the later ones are either.
+            yes, no = torch.stack(marked), torch.stack(unmarked)
+            either = yes.logaddexp(no)
+            likelihood = likelihood + (no.cumsum(0) - no + yes + either.sum() - either.cumsum(0)).logsumexp(0)
+    return -(likelihood + labels[is_free, _OUTSIDE].sum())
+
+
+def labelled_spans(logits: torch.Tensor) -> tuple[list[range], float]:
+    """The likeliest labelling, in which the likeliest beginning counts even if it is under one half."""
+    labels = _label_log_probabilities(logits)
+    best = labels.argmax(1)
+    best[labels[:, _BEGIN].argmax()] = _BEGIN
+    spans: list[range] = []
+    for index, label in enumerate(best.tolist()):
+        if label == _BEGIN:
+            spans.append(range(index, index + 1))
+        elif label == _INSIDE and spans and spans[-1].stop == index:
+            spans[-1] = range(spans[-1].start, index + 1)
+    return spans, float(labels.gather(1, best[:, None]).sum().exp())
+
+
+def slices_of(
+    places: Sequence[range], tokens: Sequence[Token], source: str, excerpt: Excerpt
+) -> dict[str, Slice]:
+    """Each place widened to whole words, as the user wrote it. A text that comes again is left out."""
+    text = source == "question"
+    local, whole = excerpt.local.sources[text], excerpt.whole.sources[text]
+    slices: dict[str, Slice] = {}
+    for place in places:
+        start, end = tokens[place.start].start, tokens[place.stop - 1].end
+        while start > 0 and _is_inside_word(local, start):
+            start -= 1
+        while end < len(local) and _is_inside_word(local, end):
+            end += 1
+        start, end = (start, end) if text else excerpt.in_passage(Span(start, end))
+        if not any(each.start < end and start < each.end for each in slices.values()):
+            slices.setdefault(whole[start:end], Slice(source, start, end))
+    return slices
+
+
+def _is_inside_word(text: str, position: int) -> bool:
+    # Scripts without blanks have no word's edge to widen to.
+    return all(each.isalnum() and each < "\u2e80" for each in text[position - 1 : position + 1])
+
+
+def _label_log_probabilities(logits: torch.Tensor) -> torch.Tensor:
+    return torch.nn.functional.pad(logits, (1, 0)).log_softmax(1)

@@ -1,0 +1,101 @@
+from fractions import Fraction
+
+import pytest
+
+import nspdsl
+from nspdsl.decoding import Draft, Drafts
+from nspdsl.language import parse, unparse
+from nspdsl.questions.excerpts import excerpt_of
+from nspdsl.questions.execution import is_invalid, program_candidate
+from nspdsl.questions.programs import as_learned, as_shown
+from nspdsl.questions.supervision import occurrences
+from nspdsl.questions.wording import answer_text
+
+PASSAGE = (
+    "It began in 1490 and ended on 3 June 1503, after a siege from 12 April. "
+    "Then 14 million stayed and 12 million left, on 20 June."
+)
+
+
+def prepared(question):
+    return nspdsl.prepare(passage=PASSAGE, question=question)
+
+
+@pytest.mark.parametrize(
+    ("question", "written", "shown", "value"),
+    [
+        ("How many years?", "diff(year(N2),year(N1))", "diff(year(N2),N1)", 13),
+        ("How many years?", "diff(year(N1),year(N2))", "diff(year(N2),N1)", 13),
+        ("How many more stayed?", "diff(N5,N4)", "diff(N4,N5)", 2_000_000),
+        ("What was the change?", "diff(N5,N4)", "diff(N5,N4)", -2_000_000),
+        ("How many more millions stayed?", "diff(N4,N5)", "div(diff(N4,N5),1000000)", 2),
+        ("How many months?", "month(diff(N2,N3))", "diff(month(N2),month(N3))", 2),
+        ("How many days?", "day(diff(N2,N6))", "diff(day(N6),day(N2))", 17),
+        ("How many days?", "day(diff(N2,N3))", "diff(add(day(N2),61),day(N3))", 52),
+        ("Which?", 'argmin(kv("a",N2),kv("b",N1))', 'argmin(kv("a",year(N2)),kv("b",N1))', "b"),
+        ("Which?", 'argmin(kv("a",N2),kv("b",N3))', 'argmin(kv("a",month(N2)),kv("b",month(N3)))', "b"),
+        ("Which?", 'argmax(kv("a",N2),kv("b",N6))', 'argmax(kv("a",day(N2)),kv("b",day(N6)))', "b"),
+    ],
+)
+def test_what_the_decoder_cannot_see_is_settled_afterwards(question, written, shown, value):
+    assert unparse(as_shown(parse(written), prepared(question))) == shown
+    assert nspdsl.run(shown, prepared(question)) == value
+
+
+def test_a_gap_in_years_is_learned_in_one_form():
+    assert unparse(as_learned(parse("sub(year(N2),N1)"), prepared("?"))) == "diff(year(N2),year(N1))"
+    assert unparse(as_learned(parse("diff(N4,N5)"), prepared("?"))) == "diff(N4,N5)"
+
+
+def candidate(*drafts):
+    excerpt = excerpt_of(prepared("How many?"), 500, len)
+    return program_candidate(excerpt, Drafts(0.0, tuple(Draft((program,), p) for program, p in drafts)))
+
+
+def test_the_best_program_that_is_not_null_answers_and_equal_answers_pool():
+    found = candidate(
+        ("div(N4,diff(N5,N5))", 0.4), ("add(N4,N5)", 0.25), ("diff(N4,N5)", 0.2), ("diff(N5,N4)", 0.15)
+    )
+    assert (found.answer, found.program, found.confidence) == (
+        ("2000000",),
+        "diff(N4,N5)",
+        pytest.approx(0.35),
+    )
+
+
+def test_a_program_that_takes_nothing_from_the_text_is_no_answer():
+    found = candidate(("7", 0.5), ("add(1,2)", 0.3), ('"siege"', 0.2))
+    assert (found.answer, found.program) == ((), "NULL")
+
+
+@pytest.mark.parametrize(
+    ("program", "invalid"), [("div(N4,0)", False), ("add(N4", True), ("add(N2)", True), ("N9", True)]
+)
+def test_a_null_that_depends_on_values_is_not_invalid(program, invalid):
+    assert is_invalid(program, prepared("?")) is invalid
+
+
+@pytest.mark.parametrize(
+    ("value", "question", "text"),
+    [
+        (Fraction(2, 3), "How much?", "0.67"),
+        (Fraction(1, 8), "How much?", "0.125"),
+        (Fraction(2, 3), "How much, to three decimal places?", "0.667"),
+        (Fraction(1, 4), "How much (1 d.p.)?", "0.3"),
+        (Fraction(5, 2), "How many, to the nearest whole number?", "3"),
+        (Fraction(-5, 2), "Round to the nearest dollar.", "-3"),
+        (1250, "How many, rounded to the nearest hundred?", "1300"),
+        (Fraction(5, 2), "How far is the nearest town?", "2.5"),
+        (Fraction(5, 2), "How many miles is it to the nearest town?", "2.5"),
+        (Fraction(1, 30000), "What share?", "0.000033"),
+        (True, "Is it?", "yes"),
+    ],
+)
+def test_an_answer_has_the_precision_that_the_question_asks_for(value, question, text):
+    assert answer_text(value, question) == text
+
+
+def test_an_answer_occurs_only_as_whole_words_and_numbers():
+    text = "A 24-yard kick, 124 yards, 24.5 more, 1,24 and a 24 Yard run"
+    assert [text[start:end] for start, end in occurrences("24-yard", text)] == ["24-yard", "24 Yard"]
+    assert len(occurrences("24", text)) == 2
