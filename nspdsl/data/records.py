@@ -18,6 +18,7 @@ from decimal import Decimal
 from itertools import chain, islice
 from typing import Any, Final, TextIO, TypeAlias
 
+from nspdsl.data.layouts import rows_in
 from nspdsl.errors import InputError
 from nspdsl.limits import MAX_DIGITS
 from nspdsl.printing import shorten
@@ -201,18 +202,7 @@ def _document_records(text: str, first_line: int, required: Sequence[str]) -> It
 
 
 def _json_records(number: int, item: Any, required: Sequence[str]) -> list[Record]:
-    """The item as one row, unless it is DROP's passages by name, which give a row for each question."""
-    passages = list(item.values()) if isinstance(item, dict) else []
-    if not passages or not all(
-        isinstance(each, dict) and isinstance(each.get("qa_pairs"), list) for each in passages
-    ):
-        return [_json_record(number, item, required)]
-    rows = (
-        {"passage": each.get("passage"), **pair} if isinstance(pair, dict) else pair
-        for each in passages
-        for pair in each["qa_pairs"]
-    )
-    return [_json_record(number, row, required) for row in rows]
+    return [_json_record(number, row, required) for row in rows_in(item)]
 
 
 def _json_record(number: int, item: Any, required: Sequence[str]) -> Record:

@@ -1,0 +1,71 @@
+"""What `prove` returns: a label, and a proof as a graph."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from enum import StrEnum
+from typing import Any
+
+_DEEPEST_INDENT = 40
+
+
+class Kind(StrEnum):
+    FACT = "fact"
+    RESULT = "result"
+    # A negation that holds because its atom has no proof.
+    ASSUMED = "assumed"
+    FAILED = "failed"
+
+
+@dataclass(frozen=True, slots=True)
+class ProofNode:
+    """A result follows by its `rule` from its `premises`, which are the ids of other nodes.
+
+    A failed node has the rule that came nearest to giving it, with the condition that fails for its premise.
+    """
+
+    id: int
+    text: str
+    negation: str
+    kind: Kind
+    depth: int
+    rule: str | None = None
+    premises: tuple[int, ...] = ()
+    reason: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Conclusion:
+    """`proof` has each node after its premises. Its last is the claim, or the claim's negation."""
+
+    label: bool
+    proof: tuple[ProofNode, ...]
+
+    @property
+    def depth(self) -> int:
+        return self.proof[-1].depth
+
+    @property
+    def is_proved(self) -> bool:
+        """False if the label rests only on the closed-world assumption."""
+        return self.proof[-1].kind is not Kind.FAILED
+
+    def to_json(self) -> dict[str, Any]:
+        proof = [asdict(node) for node in self.proof]
+        return {"label": self.label, "depth": self.depth, "proved": self.is_proved, "proof": proof}
+
+    def tree(self) -> Iterator[str]:
+        """The proof's lines. A result that is used twice is derived once."""
+        pending, shown = [(self.proof[-1], "", "")], set()
+        while pending:
+            node, lead, indent = pending.pop()
+            is_repeated = node.id in shown and bool(node.premises)
+            shown.add(node.id)
+            yield f"{lead}{node.text}  [{'see above' if is_repeated else node.reason or node.kind}]"
+            if node.rule and not is_repeated:
+                indent = indent[-3 * _DEEPEST_INDENT :]
+                yield f"{indent}├─ {node.rule}  [rule]"
+                for place, premise in enumerate(reversed(node.premises)):
+                    branch, trunk = ("├─ ", "│  ") if place else ("└─ ", "   ")
+                    pending.append((self.proof[premise], indent + branch, indent + trunk))

@@ -1,0 +1,220 @@
+"""Sentences to facts and rules, by the grammar in `rules.lark`."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import Any, TypeAlias
+
+from lark import Lark, Token, Tree, UnexpectedInput
+
+from nspdsl.errors import InputError, LimitError
+from nspdsl.limits import MAX_RULE_WORDS
+from nspdsl.printing import shorten
+from nspdsl.rules.english import Lexicon, is_plural, kind_key, kind_words, third_person
+from nspdsl.rules.logic import Atom, Literal, Rule
+
+# A parse with each word's place in the sentence for its leaves.
+_Shape: TypeAlias = "tuple[str, tuple[_Shape | int, ...]]"
+
+_SENTENCE = re.compile(r"[^.!\s][^.!]*[.!]?")
+_LIST_MARK = re.compile(r"^[^\S\n]*(?:[-*•]|\d+[.)])[^\S\n]+", re.MULTILINE)
+_NEGATIONS = {"NOT", "ISNT", "ARENT", "DOESNT", "DONT", "NEGATED_MODAL"}
+_OPEN_CLASSES = {"NAME", "S_WORD", "WORD"}
+_PLURAL_VERBS = {"_ARE", "ARENT", "_DO", "DONT", "WORD"}
+_MODALS = {"ca": "can", "mu": "must", "wi": "will", "wo": "will"}
+_ANYTHING = "?something"
+_QUOTED = 200
+
+
+class GrammarError(InputError):
+    """A sentence that is outside the grammar of facts and rules."""
+
+
+def read_rules(text: str, lexicon: Lexicon) -> list[Rule]:
+    """Every fact and rule of the text. The lexicon learns how it words them."""
+    nouns = {kind_key([word], is_plural(word)) for word in re.findall(r"\b[a-z]+", text)}
+    return [rule for sentence in _sentences(text) for rule in _Sentence(sentence, lexicon, nouns).rules()]
+
+
+def _sentences(text: str) -> Iterator[str]:
+    text = _LIST_MARK.sub("", unicodedata.normalize("NFKC", text))
+    # Without full stops, each line is a sentence. With them, a line break may only be wrapping.
+    parts = _SENTENCE.findall(text) if re.search(r"[.!]", text) else text.splitlines()
+    return (" ".join(part.split()) for part in parts if part.strip())
+
+
+@cache
+def _parser() -> Lark:
+    grammar = files("nspdsl.grammar").joinpath("rules.lark").read_text(encoding="utf-8")
+    return Lark(grammar, parser="earley", lexer="basic", start=["start", "refused"])
+
+
+@cache
+def _lexer() -> re.Pattern[str]:
+    terminals = sorted(_parser().terminals, key=lambda terminal: -terminal.priority)
+    named = (each for each in terminals if each.name not in _parser().ignore_tokens)
+    return re.compile("|".join([*(f"(?P<{each.name}>{each.pattern.to_regexp()})" for each in named), r"\S"]))
+
+
+@lru_cache(maxsize=4096)
+def _shape(types: tuple[str, ...]) -> _Shape | int:
+    """The parse, or the place of the first word that doesn't fit.
+
+    Earley's parser is slow, but it sees only the words' classes, and a theory has few patterns of those.
+    """
+
+    def plain(tree: Any) -> Any:
+        return (
+            tree.start_pos if isinstance(tree, Token) else (str(tree.data), tuple(map(plain, tree.children)))
+        )
+
+    class Words:
+        def lex(self, _: object) -> Iterator[Token]:
+            return (Token(name, name, start_pos=place) for place, name in enumerate(types))
+
+    try:
+        tree: Tree[Token] = _parser().parser.parser.parse(Words(), "start")
+    except UnexpectedInput as error:
+        token = getattr(error, "token", None)
+        return len(types) if token is None or token.type == "<EOF>" else int(token.start_pos)
+    shape: _Shape = plain(tree)
+    return shape
+
+
+class _Sentence:
+    def __init__(self, text: str, lexicon: Lexicon, nouns: set[str]) -> None:
+        found = list(_lexer().finditer(text))
+        if len(found) > MAX_RULE_WORDS:
+            raise LimitError(f'"{shorten(text)}" is past the limit of {MAX_RULE_WORDS} words in a sentence')
+        self.text, self.lexicon = text, lexicon
+        self.words, self.types = [each[0] for each in found], tuple(each.lastgroup or "" for each in found)
+        if len(found) > 1 and is_plural(first := self.words[0].lower()) and self.types[0] in _OPEN_CLASSES:
+            # "Can" is the same after both, so there the text must also use the word as a common noun.
+            is_common = "MODAL" in self.types[1] and kind_key([first], plural=True) in nouns
+            if is_common or (self.types[1] in _PLURAL_VERBS and "_KIND" not in self.types):
+                self.types = ("BARE_PLURAL", *self.types[1:])
+        self.subjects: list[str] = []
+        self.variables: list[str] = []
+        self.implied: list[Literal] = []
+
+    def rules(self) -> list[Rule]:
+        shape = _shape(self.types)
+        if isinstance(shape, int):
+            culprit = (
+                f'"{self.words[shape]}"' if self.words[shape:] and self.types[shape] != "_STOP" else "the end"
+            )
+            raise self._error(f"it is no fact or rule of the grammar, from {culprit}")
+        [(name, parts)] = self._trees(shape)
+        conditions: list[Literal] = []
+        if name == "conditional":
+            conditions, conclusions = (self._clauses(part) for part in self._trees((name, parts)))
+        elif name == "universal":
+            *described, predicates = self._trees((name, parts))
+            self.variables.append(_ANYTHING)
+            conditions = [literal for part in described for literal in self._described(part)]
+            conclusions = self._predicates(predicates, _ANYTHING)
+        else:
+            conclusions = self._clauses((name, parts))
+            if not self.implied and any(
+                word.lower().startswith("some") for word in self._of_type("VARIABLE")
+            ):
+                raise self._error("a fact must say who or what it is about")
+        return [Rule((*self.implied, *conditions), each, self.text) for each in conclusions]
+
+    def _described(self, part: _Shape) -> list[Literal]:
+        if part[0] == "qualities":
+            return [Literal(Atom(_ANYTHING, f"is {self._lower(each)[0]}")) for each in self._trees(part)]
+        nouns, plural = self._lower(part), part[0] == "plural"
+        if plural and not is_plural(nouns[0]):
+            raise self._error(f'"{nouns[0]}" isn\'t known as a plural: write "Every …" or "… things"')
+        return [Literal(Atom(_ANYTHING, self._kind(nouns, plural)))]
+
+    def _clauses(self, clauses: _Shape) -> list[Literal]:
+        literals = []
+        for subject, predicates in map(self._trees, self._trees(clauses)):
+            self.subjects.append(self._term(subject))
+            literals += self._predicates(predicates, self.subjects[-1])
+        return literals
+
+    def _predicates(self, predicates: _Shape, subject: str) -> list[Literal]:
+        literals = []
+        for predicate in self._trees(predicates):
+            while predicate[0] in ("acting", "plural_acting"):
+                [predicate] = self._trees(predicate)
+            [detail] = self._trees(predicate)
+            positive = _NEGATIONS.isdisjoint(self.types[place] for place in self._places(predicate))
+            objects = [self._term(each) for each in self._trees(detail)]
+            literals.append(Literal(Atom(subject, self._relation(predicate, detail), *objects), positive))
+        return literals
+
+    def _relation(self, predicate: _Shape, detail: _Shape) -> str:
+        words, own = self._lower(detail), self._lower(predicate)
+        match predicate[0], detail[0]:
+            case "being", "kind" | "kinds":
+                return self._kind(words, plural=detail[0] == "kinds")
+            case "being", _:
+                return " ".join(["is", *words])
+            case "modal", _:
+                return " ".join([_MODALS[own[0][:2]], own[-1], *words])
+            case "base_form", _:
+                self.lexicon.bases[third_person(own[-1])] = own[-1]
+                return " ".join([third_person(own[-1]), *words])
+        return " ".join([own[-1], *words])
+
+    def _kind(self, nouns: list[str], plural: bool) -> str:
+        key = kind_key(nouns, plural)
+        if not plural or key not in self.lexicon.kinds:
+            self.lexicon.kinds[key] = kind_words(nouns, plural)
+        return key
+
+    def _term(self, phrase: _Shape) -> str:
+        name = phrase[0]
+        if name == "subject":
+            return self._term(self._trees(phrase)[0])
+        written = " ".join(self.words[place] for place in self._places(phrase))
+        key = written.lower()
+        if name == "pronoun":
+            return self._antecedent(key)
+        if name == "variable":
+            self.variables.append(_ANYTHING if key.endswith("thing") else "?someone")
+            return self.variables[-1]
+        if name == "instance":
+            self.variables.append(f"?a {key}")
+            self.implied.append(Literal(Atom(self.variables[-1], self._kind(key.split(), plural=False))))
+            return self.variables[-1]
+        if name == "indefinite":
+            self.lexicon.entities.setdefault(f"a {key}", kind_words(key.split(), plural=False))
+            return f"a {key}"
+        if f"?a {key}" in self.variables:
+            return f"?a {key}"
+        if name == "plural_entity":
+            self.lexicon.plurals.add(key)
+        self.lexicon.entities.setdefault(key, written if name == "named" else f"the {written}")
+        return key
+
+    def _antecedent(self, pronoun: str) -> str:
+        """The variable of the pronoun's sort, or else any variable, or else the first subject."""
+        fitting = (each for each in self.variables if (each == _ANYTHING) == (pronoun == "it"))
+        found = next(iter([*fitting, *self.variables, *self.subjects]), None)
+        if found is None:
+            raise self._error(f'"{pronoun}" refers to nothing in its own sentence')
+        return found
+
+    def _trees(self, shape: _Shape) -> list[_Shape]:
+        return [part for part in shape[1] if not isinstance(part, int)]
+
+    def _places(self, shape: _Shape) -> list[int]:
+        return [part for part in shape[1] if isinstance(part, int)]
+
+    def _lower(self, shape: _Shape) -> list[str]:
+        return [self.words[place].lower() for place in self._places(shape)]
+
+    def _of_type(self, name: str) -> Sequence[str]:
+        return [word for word, type_ in zip(self.words, self.types, strict=True) if type_ == name]
+
+    def _error(self, reason: str) -> GrammarError:
+        return GrammarError(f'can\'t read "{shorten(self.text, _QUOTED)}": {reason}')
