@@ -19,7 +19,7 @@ from .decoder import ProgramDecoder
 from .folder import ModelFolder
 from .gate import Gate, Opinions
 from .predictors import Predictors
-from .pretrained import choose_device
+from .pretrained import choose_device, mixed_precision
 
 # With the longest question, this stays within BART's 1,024 positions.
 DECODER_TOKENS = 768
@@ -77,16 +77,14 @@ class QuestionAnswerer:
 
     def consult(self, inputs: Sequence[Prepared]) -> list[Opinions]:
         """What every expert makes of each input."""
-        readings = in_batches(
-            [self.predictors.input(each) for each in inputs], len, self.predictors.read, _PREDICTOR_BATCH
-        )
+        lessons = [self.predictors.input(each) for each in inputs]
         excerpts = [excerpt_of(each, DECODER_TOKENS, self.decoder.count_tokens) for each in inputs]
-        written = in_batches(
-            [each.local for each in excerpts],
-            lambda each: each.sources[0],
-            partial(self.decoder.write, count=1),
-            _DECODER_BATCH,
-        )
+        write = partial(self.decoder.write, count=1)
+        with mixed_precision(self.device):
+            readings = in_batches(lessons, len, self.predictors.read, _PREDICTOR_BATCH)
+            written = in_batches(
+                [each.local for each in excerpts], lambda each: each.sources, write, _DECODER_BATCH
+            )
         return [
             Opinions(
                 [*reading.candidates, program_candidate(excerpt, drafts, self.language)],

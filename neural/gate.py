@@ -45,15 +45,19 @@ class Gate(torch.nn.Module):
         self.weights = torch.nn.Parameter(torch.zeros(len(self._spreads), len(Expert)))
 
     def fit(self, lessons: Sequence[Opinions], steps: int) -> Gate:
-        """Binary cross-entropy on which experts were right. Convex and small, so solved outright."""
+        """Binary cross-entropy on which experts were right. Convex and small, so solved outright.
+
+        The weights stay near those that it has, as far as the lessons allow.
+        """
         features = torch.stack([self._features_of(each) for each in lessons])
         targets = torch.tensor([each.rightness for each in lessons])
+        prior = self.weights.detach().clone()
         solver = torch.optim.LBFGS([self.weights], max_iter=steps, line_search_fn="strong_wolfe")
 
         def loss() -> torch.Tensor:
             solver.zero_grad()
             total = binary_cross_entropy_with_logits(self._logits(features), targets, reduction="sum")
-            total = (total + self.weights.square().sum() / 2) / len(lessons)
+            total = (total + (self.weights - prior).square().sum() / 2) / len(lessons)
             torch.autograd.backward(total)
             return total
 

@@ -1,7 +1,7 @@
 """Runs BART's layers over many sequences laid end to end, so that nothing is padded or computed twice.
 
 Inputs that begin with the same passage share its encoding: a question attends to the passage, and the passage
-to no question. That makes each further question about a sixth of the work.
+to no question.
 """
 
 from __future__ import annotations

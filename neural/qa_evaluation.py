@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from nspdsl.data.qa import QaExample, Unanswered
-from nspdsl.errors import InputError, LimitError
+from nspdsl.data.qa import QaExample, Unanswered, naming
+from nspdsl.errors import LimitError
 from nspdsl.progress import Progress
 from nspdsl.questions.report import program_type, report
 from nspdsl.questions.response import Response
@@ -25,11 +25,9 @@ class QaEvaluation:
         self.answerer, self.examples = answerer, examples
         self.ids = [str(number if each.id is None else each.id) for number, each in enumerate(examples, 1)]
         inputs = []
-        for name, example in zip(self.ids, examples, strict=True):
-            try:
+        for example in examples:
+            with naming(example):
                 inputs.append(answerer.checked(example.prepare()))
-            except InputError as error:
-                raise InputError(f"row {name}: {error}") from error
         self.opinions: list[Opinions] = []
         with Progress("answering", len(inputs)) as progress:
             for start in range(0, len(inputs), _CHUNK):

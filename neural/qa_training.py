@@ -12,7 +12,7 @@ from pathlib import Path
 from accelerate.utils import set_seed
 
 from nspdsl.claims.rewriting import rename
-from nspdsl.data.qa import QaExample, read_answered
+from nspdsl.data.qa import QaExample, naming, read_answered
 from nspdsl.errors import InputError
 from nspdsl.language import Language, unparse
 from nspdsl.progress import Progress
@@ -63,6 +63,9 @@ def train_qa(
     )
     set_seed(settings.seed)
     predictors = Predictors(settings.predictors)
+    for example in held_out:
+        with naming(example):
+            check_texts(example.prepare(), predictors.count_tokens)
     rows = _supervised_rows(run, examples, predictors, settings, language)
     signatures, quotes = vocabulary((program for row in rows for program in row.programs), language, start)
     decoder = ProgramDecoder(settings.decoder, signatures, None, quotes, questions=True)
@@ -78,12 +81,15 @@ def train_qa(
     run.accelerator.wait_for_everyone()
     if not run.accelerator.is_main_process:
         return
+    fits = start and start.config["settings"]["gate"]["inputs"] == settings.gate.inputs
+    if start and fits and (gate := start.weights("gate")):
+        run.parts["gate"] = gate
     folder = run.write("qa", signatures, quotes, {})
     if held_out and settings.gate.steps:
         development = _train_gate(run, QuestionAnswerer(folder, device=device, language=language), held_out)
         folder = run.write("qa", signatures, quotes, {})
         folder.config["development"] = development
-    else:
+    elif "gate" not in run.parts:
         run.say("The gate is untrained: it goes by the answer's type and each expert's confidence.")
     run.finish(folder)
 
@@ -106,14 +112,12 @@ def _supervised_rows(
 ) -> list[Supervised]:
     rows, faults = [], list[str]()
     with Progress("finding programs", len(examples), shown=run.accelerator.is_main_process) as progress:
-        for number, example in enumerate(examples, 1):
-            try:
+        for example in examples:
+            with naming(example):
                 row = supervise(example, settings.candidates, language)
                 check_texts(row.prepared, predictors.count_tokens)
-            except InputError as error:
-                raise InputError(f"row {example.id or number}: {error}") from error
             rows.append(row)
-            faults += (f"set aside, row {example.id or number}: {each}" for each in row.mismatches)
+            faults += (f"set aside, row {example.id}: {each}" for each in row.mismatches)
             progress.advance()
     sources = Counter(row.source for row in rows)
     run.say("programs: " + ", ".join(f"{count:,} {source}" for source, count in sources.items()))
@@ -147,10 +151,11 @@ def _train_gate(run: Run, answerer: QuestionAnswerer, held_out: Sequence[QaExamp
     """Gives the held-out F1 under each of the gate's inputs."""
     settings = answerer.settings.gate
     lessons = with_rightness(QaEvaluation(answerer, held_out).opinions, held_out)
-    run.parts["gate"] = trained_weights(fit_gate(lessons, settings))
+    start = {settings.inputs: run.parts.get("gate")}
+    run.parts["gate"] = trained_weights(fit_gate(lessons, settings, start[settings.inputs]))
     passages = [example.passage for example in held_out]
     scores = {
-        inputs: cross_validated_f1(lessons, passages, replace(settings, inputs=inputs))
+        inputs: cross_validated_f1(lessons, passages, replace(settings, inputs=inputs), start.get(inputs))
         for inputs in dict.fromkeys([settings.inputs, *GATE_INPUTS])
     }
     if scores[settings.inputs] is not None:

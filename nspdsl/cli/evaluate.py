@@ -1,5 +1,6 @@
 """`nspdsl eval`: a model's score on labelled rows."""
 
+from collections import Counter
 from pathlib import Path
 from typing import Annotated, Any, Final
 
@@ -103,6 +104,11 @@ def qa(
     examples = sample_of(read_qa(file), sample)
     if not predictions and not any(isinstance(each, QaExample) for each in examples):
         raise InputError(f"{file} has no answers to score: give --predictions to write the model's")
+    name, uses = Counter(str(each.id) for each in examples).most_common(1)[0]
+    if predictions and uses > 1:
+        raise InputError(
+            f"{uses} rows have the id {name}, and the predictions file has one answer for each id"
+        )
     neural = plugin.neural()
     evaluation = neural.QaEvaluation(neural.QuestionAnswerer.from_pretrained(model, device=device), examples)
     if predictions:

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Final
 
 from nspdsl.data.records import Record, read_records
 from nspdsl.errors import InputError
+from nspdsl.printing import shorten
 from nspdsl.questions.answers import Answer
 from nspdsl.tagging import Prepared, prepare
 
@@ -38,7 +39,8 @@ class QaExample:
         programs = given if isinstance(given, list) else [] if given is None else [given]
         if not all(isinstance(program, str) for program in programs):
             raise InputError('"programs" must be a program or a list of programs')
-        validated = map(Answer.read, record.structure("validated_answers") or ())
+        if not isinstance(validated := record.structure("validated_answers") or [], list):
+            raise InputError('"validated_answers" must be a list of answers')
         return cls(
             passage,
             question,
@@ -46,7 +48,7 @@ class QaExample:
             tuple(filter(str.strip, programs)),
             record.structure("tags"),
             record.fields.get("id"),
-            tuple(filter(None, validated)),
+            tuple(filter(None, map(Answer.read, validated))),
         )
 
     def prepare(self) -> Prepared:
@@ -71,20 +73,21 @@ class Unanswered:
         return prepare(passage=self.passage, question=self.question, tags=self.tags)
 
 
+@contextmanager
+def naming(row: QaExample | Unanswered) -> Iterator[None]:
+    """Says which row an InputError is about."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f'row {row.id}, "{shorten(row.question)}": {error}') from error
+
+
 def read_qa(path: str | Path) -> list[QaExample | Unanswered]:
-    """All the rows of a training or evaluation file. A bad row is an error that names its line."""
-    rows: list[QaExample | Unanswered] = []
-    for record in read_records(path, FIELDS[:2]):
-        try:
-            if record.error:
-                raise InputError(record.error)
-            if Answer.read(_list_or_text(record, "answer")):
-                rows.append(QaExample.of(record))
-            else:
-                texts = record.text("passage"), record.text("question")
-                rows.append(Unanswered(*texts, record.structure("tags"), record.fields.get("id")))
-        except InputError as error:
-            raise InputError(f"{path}, line {record.line}: {error}") from error
+    """The rows of a training or evaluation file, each with an `id`, which is by default its number.
+
+    A bad row is an error that names its line.
+    """
+    rows = [row for row in _rows(path) if row]
     if not rows:
         raise InputError(f"{path} has no rows")
     return rows
@@ -92,11 +95,28 @@ def read_qa(path: str | Path) -> list[QaExample | Unanswered]:
 
 def read_answered(path: str | Path) -> tuple[list[QaExample], int]:
     """The rows that have an answer, and how many have none."""
-    rows = read_qa(path)
+    rows = list(_rows(path))
     answered = [row for row in rows if isinstance(row, QaExample)]
     if not answered:
         raise InputError(f'{path} has no row with an "answer"')
     return answered, len(rows) - len(answered)
+
+
+def _rows(path: str | Path) -> Iterator[QaExample | Unanswered | None]:
+    """None stands for a row that `annotate` refused, and has already reported."""
+    for number, record in enumerate(read_records(path, FIELDS[:2]), 1):
+        row: QaExample | Unanswered | None = None
+        try:
+            if record.error and not record.fields.keys() >= {"error", "line"}:
+                raise InputError(record.error)
+            if Answer.read(_list_or_text(record, "answer")):
+                row = QaExample.of(record)
+            elif not record.error:
+                texts = record.text("passage"), record.text("question")
+                row = Unanswered(*texts, record.structure("tags"), record.fields.get("id"))
+        except InputError as error:
+            raise InputError(f"{path}, line {record.line}: {error}") from error
+        yield replace(row, id=number) if row and row.id in (None, "") else row
 
 
 def read_passages(path: str | Path) -> list[str]:
@@ -104,7 +124,8 @@ def read_passages(path: str | Path) -> list[str]:
     passages: dict[str, None] = {}
     for record in read_records(path, FIELDS[:1]):
         try:
-            passages[record.text("passage")] = None
+            if not record.fields.keys() >= {"error", "line"}:
+                passages[record.text("passage")] = None
         except InputError as error:
             raise InputError(f"{path}, line {record.line}: {error}") from error
     return list(passages)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
+from itertools import product
 
 from nspdsl.claims.rewriting import rename, symbols_in
 from nspdsl.decoding import Drafts
@@ -64,7 +66,11 @@ def _executed(source: str, excerpt: Excerpt, language: Language | None) -> Candi
 
 
 def _slice(text: str, prepared: Prepared) -> Slice | None:
-    for name, source in zip(("question", "passage"), reversed(prepared.sources), strict=True):
-        if (start := source.find(text)) >= 0:
-            return Slice(name, start, start + len(text))
+    """Where the text stands, as whole words if it does anywhere."""
+    patterns = rf"(?<!\w){re.escape(text)}(?!\w)", re.escape(text)
+    for pattern, (name, source) in product(
+        patterns, zip(("question", "passage"), prepared.sources[::-1], strict=True)
+    ):
+        if found := re.search(pattern, source):
+            return Slice(name, *found.span())
     return None

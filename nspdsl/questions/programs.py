@@ -7,26 +7,28 @@ or whether one is a year and the other a whole date. Those are settled here.
 from __future__ import annotations
 
 import re
-from calendar import monthrange
 from collections.abc import Callable
 from fractions import Fraction
 
-from nspdsl.claims.rewriting import call, normalise
-from nspdsl.language import Call, Language, Literal, Node, Symbol, run, unparse
+from nspdsl.claims.rewriting import call, normalise, symbols_in
+from nspdsl.language import Call, Language, Literal, Node, Symbol, run, unparse, walk
+from nspdsl.questions.calendars import coarser, is_mentioned_later
+from nspdsl.questions.wording import scale_asked
 from nspdsl.tagging import Prepared
 from nspdsl.tagging.years import is_bare_year
-from nspdsl.values import Date, Duration, Null, Value
+from nspdsl.values import Duration, Null, Time, Value
 
-_UNSIGNED = re.compile(
-    r"\bhow (?:many|much|long|far|old)\b|\b(?:difference|gap|margin|f[ae]ll|drop|de(?:crease|cline))",
-    re.IGNORECASE,
+_A_GAP = re.compile(
+    r"\b(?:than|difference|gap|margin|how (?:many|much) (?:\w+ )?(?:more|fewer|less|\w+er))\b", re.IGNORECASE
 )
-_SIGNED = re.compile(r"\b(?:change|net|negative|balance|profit|temperature)\b", re.IGNORECASE)
-_IN_SCALE = re.compile(
-    r"\b(?:many|in) (?:more |fewer |less |total )?(thousand|million|billion)s?\b", re.IGNORECASE
+_A_SIZE = re.compile(
+    r"\bhow (?:many|much|long|far|old)\b|\b(?:f[ae]ll|drop|de(?:crease|cline))", re.IGNORECASE
 )
-_SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9}
-_COMMON_YEAR = 2001
+_SIGNED = re.compile(r"\b(?:net|negative|balance|account|profit|temperature|degrees)\b", re.IGNORECASE)
+_KEEPS_THE_SIGN = {"mul", "div", "year", "month", "day", "hour", "minute", "second"}
+_MINUTES_A_DAY = 1440
+
+_Evaluator = Callable[[Node], Value | Null]
 
 
 def as_learned(program: Node, prepared: Prepared) -> Node:
@@ -59,63 +61,48 @@ def as_shown(program: Node, prepared: Prepared, language: Language | None = None
             return bare
         if not isinstance(value_of(node), Null):
             return node
-        return next((each for each in _coarser(node, value_of) if not isinstance(value_of(each), Null)), node)
+        return next((each for each in coarser(node, value_of) if not isinstance(value_of(each), Null)), node)
 
-    def unsign(node: Call) -> Node:
-        is_reversed = node.name == "diff" and _is_negative(value_of(node))
-        return call("diff", *reversed(node.arguments)) if is_reversed else node
-
-    is_unsigned = _UNSIGNED.search(question) and not _SIGNED.search(question)
+    is_unsigned = _A_GAP.search(question) or (_A_SIZE.search(question) and not _SIGNED.search(question))
     if is_unsigned and _is_negative(value_of(_rewritten(program, settle_dates))):
-        program = _rewritten(program, unsign)
+        program = _unsigned(program, value_of)
     program = _rewritten(program, settle_dates)
-    value, scale = value_of(program), _IN_SCALE.search(question)
-    if scale and isinstance(value, int | Fraction) and abs(value) * 100 >= _SCALES[scale[1].lower()]:
-        is_spelled_out = any(scale[1].lower() in tag.text.lower() for tag in prepared.tags)
-        if is_spelled_out or abs(value) >= _SCALES[scale[1].lower()]:
-            return call("div", program, Literal(_SCALES[scale[1].lower()]))
-    return program
+    scale = scale_asked(question)
+    return (
+        call("div", program, Literal(scale))
+        if _needs_scaling(program, scale, prepared, value_of)
+        else program
+    )
 
 
-def _coarser(node: Call, value_of: Callable[[Node], Value | Null]) -> list[Node]:
-    """Other ways to compare dates, for a call that fails because one of them lacks a field."""
+def _unsigned(node: Node, value_of: _Evaluator) -> Node:
+    """Turns a reversed difference round, where that changes nothing but the result's sign."""
     match node:
-        case Call("argmax" | "argmin", pairs) if all(isinstance(p, Call) and p.name == "kv" for p in pairs):
-            parts = [pair.arguments for pair in pairs if isinstance(pair, Call)]
-            values = [value_of(figure) for _, figure in parts]
-            if not any(isinstance(value, Date) for value in values):
-                return []
-            # A date without a year is taken to lie in the year of the others, as prose means it to.
-            years = {value.year for value in values if isinstance(value, Date)} - {None}
-            return [
-                call(
-                    node.name,
-                    *(
-                        call(
-                            "kv",
-                            label,
-                            call(field, figure) if isinstance(value, Date) or field != "year" else figure,
-                        )
-                        for (label, figure), value in zip(parts, values, strict=True)
-                    ),
-                )
-                for field in (("year", "month", "day") if len(years) <= 1 else ("year",))
-            ]
-        case Call("month" | "day" as unit, (Call("diff", (one, other)),)):
-            later, earlier = value_of(one), value_of(other)
-            if isinstance(later, Date) and isinstance(earlier, Date) and None in (later.year, earlier.year):
-                return _within_a_year(unit, (one, later), (other, earlier))
-    return []
+        case Call("hour" | "minute" as unit, (Call("diff", (end, start)) as gap,)) if isinstance(
+            value_of(end), Time
+        ) and is_mentioned_later(end, start):
+            overnight = call("add", call("minute", gap), Literal(_MINUTES_A_DAY))
+            return overnight if unit == "minute" else call("div", overnight, Literal(60))
+        case Call("diff", sides) if _is_negative(value_of(node)):
+            return call("diff", *reversed(sides))
+        case Call(name, arguments) if name in _KEEPS_THE_SIGN:
+            return call(name, *(_unsigned(argument, value_of) for argument in arguments))
+    return node
 
 
-def _within_a_year(unit: str, *sides: tuple[Node, Date]) -> list[Node]:
-    (first, start), (last, end) = sorted(sides, key=lambda side: (side[1].month or 0, side[1].day or 0))
-    gap = call("diff", call(unit, last), call(unit, first))
-    if unit == "month" or not start.month or not end.month or start.month == end.month:
-        return [gap]
-    year = max(start.year or end.year or _COMMON_YEAR, 1)
-    days = sum(monthrange(year, month)[1] for month in range(start.month, end.month))
-    return [call("diff", call("add", call(unit, last), Literal(days)), call(unit, first))]
+def _needs_scaling(program: Node, scale: int, prepared: Prepared, value_of: _Evaluator) -> bool:
+    """Not if the program divides already, or only counts, or the passage's figures are in that scale."""
+    nodes = list(walk(program))
+    if scale == 1 or Literal(scale) in nodes or scale_asked(prepared.sources[0]) == scale:
+        return False
+    if any(isinstance(node, Call) and node.name in {"count", "countif", "year"} for node in nodes):
+        return False
+    terms = [prepared.bindings[symbol] for symbol in symbols_in(program)]
+    value = value_of(program)
+    least = max(scale // 100, 1000)
+    return isinstance(value, int | Fraction) and any(
+        isinstance(each, int | Fraction) and abs(each) >= least for each in (value, *terms)
+    )
 
 
 def _in_year(node: Node) -> Symbol | None:

@@ -13,26 +13,37 @@ from nspdsl.values import Value
 _DEFAULT_PLACES = 2
 _MOST_PLACES = 12
 _PLACES = re.compile(
-    r"\b(\w+)[ -](?:decimal(?:s|[ -]places?|[ -]points?|[ -]digits?)|decimal\b|d\.?p\b)", re.I
+    r"\b(\w+)[ -](?:decimals?|d\.?p)\b|\bround\w* (?:\w+ ){0,3}to (\w+) (?:places?|digits?)\b", re.IGNORECASE
 )
-_NEAREST = re.compile(
-    # "To the nearest town" asks for no rounding.
-    r"(?:[,(.?] *to|\bround\w*\b[^.?]*?|^to) (?:the )?nearest (?:one[ -])?(\d[\d,.]*\d|\w+)"
-    r"|\bnearest (whole|integer|percent|cent|dollar|(?:ten|hundred|thousand)(?:th)?|million)\b",
+_NEAREST = re.compile(r"\bnearest (?:an? )?([$£€]?\d[\d,.]*\w*|[a-z-]+)(?: ([a-z]+))?", re.IGNORECASE)
+_WHOLE = re.compile(
+    r"(?:whole|integer|unit|one|percent\w*|point|dollar|pound|euro|year|month|week|day|hour|minute|second|yard"
+    r"|mile|foot|inch|(?:kilo|centi)?(?:met(?:er|re)|gram)|lit(?:er|re)|kg|km|cm|person)"
+)
+_PARTS = {
+    **dict.fromkeys(["tenth", "10th"], Fraction(1, 10)),
+    **dict.fromkeys(["hundredth", "100th", "cent", "penny"], Fraction(1, 100)),
+    **dict.fromkeys(["thousandth", "1000th"], Fraction(1, 1000)),
+    "ten-thousandth": Fraction(1, 10_000),
+    "half": Fraction(1, 2),
+    "quarter": Fraction(1, 4),
+}
+_SCALE = re.compile(
+    r"\b(?:how many (?:more |fewer |less |total )?(thousand|million|billion)s?"
+    r"|(?<![a-z]ed )in (thousand|million|billion)s)\b",
     re.IGNORECASE,
 )
-_STEPS = {
-    "tenth": Fraction(1, 10),
-    "hundredth": Fraction(1, 100),
-    "thousandth": Fraction(1, 1000),
-    "cent": Fraction(1, 100),
-    "penny": Fraction(1, 100),
-    "ten": Fraction(10),
-    "hundred": Fraction(100),
-    "thousand": Fraction(1000),
-    "million": Fraction(10**6),
-    "billion": Fraction(10**9),
-}
+_SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9}
+
+
+def scale_asked(question: str) -> int:
+    """A million for "how many million" or "in millions", and 1 for a question that names no scale."""
+    found = _SCALE.search(question)
+    if found is None or (
+        found[2] and re.match(r" of (?!dollars|euros|pounds|tons|tonnes)", question[found.end() :])
+    ):
+        return 1
+    return _SCALES[(found[1] or found[2]).lower()]
 
 
 def answer_text(value: Value, question: str) -> str:
@@ -55,15 +66,23 @@ def answer_text(value: Value, question: str) -> str:
 
 
 def _step_asked(question: str) -> Fraction | None:
-    if (found := _PLACES.search(question)) and type(places := read_value(found[1])) is int:
+    if (found := _PLACES.search(question)) and type(places := read_value(found[1] or found[2])) is int:
         return Fraction(1, 10 ** min(places, _MOST_PLACES))
     if not (found := _NEAREST.search(question)):
         return None
-    unit = (found[1] or found[2]).lower()
-    if unit[0].isdigit() and isinstance(step := read_value(unit), int | Fraction) and step > 0:
-        return Fraction(step)
-    # The nearest whole number, dollar, mile and so on.
-    return _STEPS.get(unit, Fraction(1))
+    first, second = found[1].lower().rstrip(".,"), (found[2] or "").lower()
+    for words in f"{first}-{second}", first:
+        if part := _PARTS.get(words.removeprefix("one-").removesuffix("s")):
+            return part
+    amounts = (read_value(f"one {first}"),) if first in {"hundred", *_SCALES} else ()
+    if second in {"hundred", *_SCALES}:
+        amounts = (read_value(f"{first} {second}"),)
+    step = next(iter(amounts), None if "-" in first else read_value(first))
+    if not isinstance(step, int | Fraction) or step <= 0:
+        # "The nearest town" asks for no rounding.
+        return Fraction(1) if _WHOLE.fullmatch(first) else None
+    scale = scale_asked(question)
+    return Fraction(step, 100 if second in ("cents", "pence") else scale if step >= scale else 1)
 
 
 def _terminates(value: Fraction) -> bool:

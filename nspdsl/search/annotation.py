@@ -62,11 +62,12 @@ def annotate(
     An answer in words that no program gives gets `NULL`. A number that none gives gets no program.
     """
     deadline = time.monotonic() + seconds
-    prepared, answer = searchable(example), example.answer
+    prepared, answer = example.prepare() if example.programs else searchable(example), example.answer
     faults = {program: _fault(program, prepared, answer, language) for program in example.programs}
     mismatches = tuple(filter(None, faults.values()))
     if kept := [str(compile(program, language=language)) for program, fault in faults.items() if not fault]:
         return Annotation(tuple(dict.fromkeys(kept))[:most], prepared.tags, Source.SUPPLIED, mismatches)
+    _check_lengths(example)
     programs: dict[str, None] = {}
     floor = _LEAST_SCORE
     for found in sorted(_candidates(prepared, answer, deadline), key=lambda found: -found.score):
@@ -86,13 +87,17 @@ def annotate(
 
 def searchable(example: QaExample) -> Prepared:
     """The tagged texts. Raises InputError for bad tags, or for texts too long to search in a bounded time."""
+    _check_lengths(example)
+    return example.prepare()
+
+
+def _check_lengths(example: QaExample) -> None:
     for name, text, limit in (
         ("passage", example.passage, MAX_SEARCHED_PASSAGE),
         ("question", example.question, MAX_SEARCHED_QUESTION),
     ):
         if len(text) > limit:
             raise LimitError(f"the {name} has {len(text):,} characters, past the search's limit of {limit:,}")
-    return example.prepare()
 
 
 def gives(value: Value | Null, answer: Answer) -> bool:

@@ -33,7 +33,9 @@ _PLAYS = {
     "touchdown pass": re.compile(r" (?:TD|touchdown) (?:pass|reception|catch|strike)"),
     "touchdown run": re.compile(r" (?:TD|touchdown) run| rushing touchdown"),
 }
-_UNSURE_PLAYS = re.compile(r"\d(?:,| and| yards? out|-? and)(?: an?)? \d|from \d+ yards|yarder|field goals")
+_UNSURE_PLAYS = re.compile(
+    r"\d(?:,| and| yards? out|-? and)(?: an?)? \d|from \d+ yards|yarder|yard (?:kick|boot|try)\b|field goals"
+)
 _EVENT_WORDS = range(4, 13)
 _MOST_PAIRS = 40
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from nspdsl.claims.rewriting import call, rename, symbols_in
 from nspdsl.data.qa import QaExample
-from nspdsl.data.records import read_records
+from nspdsl.data.records import Record, read_records
 from nspdsl.errors import InputError
 from nspdsl.language import Literal, Node, Symbol, run, unparse
 from nspdsl.printing import format_value
@@ -75,28 +75,35 @@ def read_mawps(path: str | Path) -> Iterator[Scenario]:
 def read_mawps_questions(path: str | Path) -> Iterator[QaExample]:
     """The problems as they were asked. Those whose equations the tagger can follow have a program."""
     for record in read_records(path, ("numbers", "equation", "answer")):
-        if record.error:
-            raise InputError(f"{path}, line {record.line}: {record.error}")
-        parts = [record.optional_text(name) for name in ("body", "ques_statement")]
-        if not (parts[0] and parts[1]):
-            continue
-        numbers = [_number(each) for each in record.text("numbers").split()]
-        passage, question = (_with_numbers(_detokenised(part or ""), numbers) for part in parts)
-        question = question[0].upper() + question[1:]
-        passage = _CONDITION.sub(_without_if, passage).rstrip(".,") + "." if passage[-1] == "," else passage
-        answer = Answer((format_value(round(Fraction(record.text("answer")), 2)),), AnswerType.NUMBER)
-        example = QaExample(passage, question, answer)
-        tags, names = iter(example.prepare().tags), {}
-        for index, number in enumerate(numbers):
-            if tag := next((tag for tag in tags if tag.value == number), None):
-                names[slot_symbol(chr(ord("a") + index))] = tag.symbol
-        tree = _tree(iter(record.text("equation").split()))
-        if names.keys() >= set(symbols_in(tree)):
-            program = unparse(rename(tree, names))
-            example = replace(
-                example, programs=(program,) if gives(run(program, example.prepare()), answer) else ()
-            )
-        yield example
+        try:
+            if record.error:
+                raise InputError(record.error)
+            yield from _problems_in(record)
+        except (InputError, ValueError, IndexError, RuntimeError) as error:
+            raise InputError(f"{path}, line {record.line}: this is no row of MAWPS: {error}") from error
+
+
+def _problems_in(record: Record) -> Iterator[QaExample]:
+    parts = [record.optional_text(name) for name in ("body", "ques_statement")]
+    if not (parts[0] and parts[1]):
+        return
+    numbers = [_number(each) for each in record.text("numbers").split()]
+    passage, question = (_with_numbers(_detokenised(part or ""), numbers) for part in parts)
+    question = question[0].upper() + question[1:]
+    passage = _CONDITION.sub(_without_if, passage).rstrip(".,") + "." if passage[-1] == "," else passage
+    answer = Answer((format_value(round(Fraction(record.text("answer")), 2)),), AnswerType.NUMBER)
+    example = QaExample(passage, question, answer)
+    tags, names = iter(example.prepare().tags), {}
+    for index, number in enumerate(numbers):
+        if tag := next((tag for tag in tags if tag.value == number), None):
+            names[slot_symbol(chr(ord("a") + index))] = tag.symbol
+    tree = _tree(iter(record.text("equation").split()))
+    if names.keys() >= set(symbols_in(tree)):
+        program = unparse(rename(tree, names))
+        example = replace(
+            example, programs=(program,) if gives(run(program, example.prepare()), answer) else ()
+        )
+    yield example
 
 
 def _with_numbers(text: str, numbers: list[Fraction]) -> str:
@@ -105,7 +112,7 @@ def _with_numbers(text: str, numbers: list[Fraction]) -> str:
 
 def _number(text: str) -> Fraction:
     # The file's floats carry noise, such as 0.699999988079071.
-    return Fraction(f"{float(text):.7g}")
+    return Fraction(f"{float(text):.7g}" if float(text) % 1 else text)
 
 
 def _statement(question: str, *, money: bool) -> str | None:

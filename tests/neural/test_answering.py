@@ -203,6 +203,33 @@ def test_the_experts_never_train_on_the_gates_passages(config, file, tmp_path):
         train_qa([file], tmp_path, config=config, dev=file)
 
 
+def test_going_on_from_a_model_keeps_its_gate_and_takes_annotates_refused_rows(trained, tmp_path):
+    long = ROWS[0] | {"passage": ROWS[0]["passage"] + " So it went." * 2000, "programs": ["diff(N1,N2)"]}
+    rows = [long, {"id": "x", "error": "the answer is empty", "line": 2}]
+    config = {"mixed_precision": "no", "decoder": {"epochs": 1}, "predictors": {"epochs": 1}}
+    train_qa([write(tmp_path / "rows.jsonl", rows)], tmp_path / "next", model=trained, config=config)
+    assert (tmp_path / "next" / "gate.safetensors").read_bytes() == (
+        trained / "gate.safetensors"
+    ).read_bytes()
+
+
+def test_a_bad_held_out_row_is_refused_before_training(config, file, tmp_path):
+    dev = write(
+        tmp_path / "dev.jsonl", [{"passage": "Al had 3.", "question": "How many " * 150, "answer": 3}]
+    )
+    with pytest.raises(InputError, match=r"row 1, .*200 tokens"):
+        train_qa([file], tmp_path / "model", config=config, dev=dev)
+    assert not (tmp_path / "model").exists()
+
+
+def test_prediction_in_bf16_gives_the_same_answers(answerer):
+    with torch.autocast("cpu", torch.bfloat16):
+        opinions = answerer.consult(
+            [nspdsl.prepare(passage=row["passage"], question=row["question"]) for row in ROWS[:3]]
+        )
+    assert (opinions[0].candidates[4].answer, opinions[2].candidates[0].answer) == (("28",), ("Tom",))
+
+
 def test_all_weights_can_be_trained_with_adamw_as_in_the_paper(config, file, tmp_path):
     paper = {
         part: config[part] | {"all_weights": True, "optimizer": "adamw"} for part in ("decoder", "predictors")

@@ -42,6 +42,57 @@ def test_what_the_decoder_cannot_see_is_settled_afterwards(question, written, sh
     assert nspdsl.run(shown, prepared(question)) == value
 
 
+@pytest.mark.parametrize(
+    ("passage", "question", "written", "value"),
+    [
+        ("It ended in 1945.", "When did the war that resulted in thousands of deaths end?", "N1", 1945),
+        (
+            "Sales (in thousands) were 5,200 and 3,100.",
+            "What were total sales in thousands?",
+            "add(N1,N2)",
+            8300,
+        ),
+        (
+            "It went from $3.6m to $4.1m.",
+            "How many million dollars did it rise?",
+            "diff(N2,N1)",
+            Fraction(1, 2),
+        ),
+        ("It had 800,000, then 300,000.", "How many million were lost?", "diff(N1,N2)", Fraction(1, 2)),
+        ("It had 45 thousand and 20 thousand.", "How many thousand more?", "div(diff(N1,N2),1000)", 25),
+        ("It began on 20 December 1941 and ended on 5 January.", "How many days?", "day(diff(N2,N1))", 16),
+        ("It began on 20 November and ended on 5 March 1944.", "How many days?", "day(diff(N2,N1))", 106),
+        (
+            "It began on 20 November 1941 and ended on 5 February.",
+            "How many months?",
+            "month(diff(N2,N1))",
+            3,
+        ),
+        (
+            "It began on 5 January 1941 and ended on 20 December.",
+            "How many months?",
+            "month(diff(N2,N1))",
+            11,
+        ),
+        ("A on 20 December 1941, b on 5 January.", "First?", 'argmin(kv("A",N1),kv("b",N2))', "A"),
+        ("Ann had $50, spent $80 and got $10.", "How much has she?", "add(diff(N1,N2),N3)", -20),
+        ("It left at 10:30 pm and came at 1:15 am.", "How many minutes?", "minute(diff(N2,N1))", 165),
+        ("It was 5 degrees and fell by 12.", "How many degrees is it?", "diff(N1,N2)", -7),
+        ("It was 5, then 12.", "How much higher was profit?", "diff(N1,N2)", 7),
+        ("It fell from 50 to 40.", "By what percent did it fall?", "mul(div(diff(N2,N1),N1),100)", 20),
+    ],
+)
+def test_settling_keeps_to_what_the_texts_mean(passage, question, written, value):
+    texts = nspdsl.prepare(passage=passage, question=question)
+    assert nspdsl.run(unparse(as_shown(parse(written), texts)), texts) == value
+
+
+def test_a_chosen_option_is_found_as_a_whole_word():
+    texts = nspdsl.prepare(passage="Anne got 3 and Ann 5.", question="Anne or Ann?")
+    drafts = Drafts(0.0, (Draft(('argmax(kv("Anne",N1),kv("Ann",N2))',), 1.0),))
+    assert program_candidate(excerpt_of(texts, 500, len), drafts).offsets == (("question", 8, 11),)
+
+
 def test_a_gap_in_years_is_learned_in_one_form():
     assert unparse(as_learned(parse("sub(year(N2),N1)"), prepared("?"))) == "diff(year(N2),year(N1))"
     assert unparse(as_learned(parse("diff(N4,N5)"), prepared("?"))) == "diff(N4,N5)"
@@ -88,6 +139,13 @@ def test_a_null_that_depends_on_values_is_not_invalid(program, invalid):
         (Fraction(5, 2), "How far is the nearest town?", "2.5"),
         (Fraction(5, 2), "How many miles is it to the nearest town?", "2.5"),
         (Fraction(1, 30000), "What share?", "0.000033"),
+        (Fraction("3.456"), "How much, to the nearest 10 cents?", "3.5"),
+        (Fraction("1.2"), "How many, in millions, to the nearest million?", "1"),
+        (Fraction("123.456"), "How far is the nearest million-dollar home?", "123.456"),
+        (Fraction("123.456"), "How much to the nearest 10th?", "123.5"),
+        (Fraction("123.456"), "How much to the nearest $100?", "100"),
+        (Fraction("123.456"), "How much? Round to 2 places.", "123.46"),
+        (1_264_000, "How many, to the nearest ten thousand?", "1260000"),
         (True, "Is it?", "yes"),
     ],
 )
