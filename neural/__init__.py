@@ -1,6 +1,7 @@
 """The thin neural layer: constrained decoding, the answerer, the verifier, and their training."""
 
 from .answerer import QuestionAnswerer
+from .believer import Believer
 from .constraint import ProgramConstraint
 from .nli_evaluation import Evaluation
 from .nli_folds import cross_validate
@@ -10,6 +11,7 @@ from .qa_training import train_qa
 from .verifier import Verifier
 
 __all__ = [
+    "Believer",
     "Evaluation",
     "ProgramConstraint",
     "QaEvaluation",

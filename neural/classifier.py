@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -31,19 +32,22 @@ class LabelledPair:
 
 
 class Classifier(torch.nn.Module):
-    """`adapted` adds a LoRA adapter and frees the head, to be trained or to take saved weights."""
+    """`adapted` adds a LoRA adapter and frees the head, to be trained or to take saved weights.
 
-    def __init__(self, settings: ClassifierSettings, adapted: bool) -> None:
+    With `any_labels` the model keeps its own, and only `distributions` means anything.
+    """
+
+    def __init__(self, settings: ClassifierSettings, adapted: bool, any_labels: bool = False) -> None:
         super().__init__()
         self.tokenizer = load(AutoTokenizer, settings.base_model)
         config = load(AutoConfig, settings.base_model)
         labels = _labels_of(config)
-        if labels is None and not adapted:
+        if labels is None and not adapted and not any_labels:
             raise InputError(
                 f"{settings.base_model} has no head for the three labels: set classifier.epochs to train one"
             )
         self.labels = labels or list(Label)
-        config.num_labels = len(Label)
+        config.num_labels = config.num_labels if any_labels else len(Label)
         self.model = load(
             AutoModelForSequenceClassification,
             settings.base_model,
@@ -51,7 +55,7 @@ class Classifier(torch.nn.Module):
             dtype=torch.float32,
             ignore_mismatched_sizes=True,
         )
-        self._limit: int = config.max_position_embeddings - _RESERVED_POSITIONS
+        self._limit: int = getattr(config, "max_position_embeddings", sys.maxsize) - _RESERVED_POSITIONS
         if adapted:
             make_trainable(self.model, settings)
             for name, weight in self.model.named_parameters():
@@ -67,8 +71,11 @@ class Classifier(torch.nn.Module):
         return torch.nn.functional.cross_entropy(logits.float(), targets, reduction="none")
 
     @torch.inference_mode()
+    def distributions(self, pairs: Sequence[tuple[str, ...]]) -> list[list[float]]:
+        return list(self._logits(pairs).softmax(-1).tolist())
+
     def probabilities(self, pairs: Sequence[tuple[str, ...]]) -> list[dict[Label, float]]:
-        return [dict(zip(self.labels, row, strict=True)) for row in self._logits(pairs).softmax(-1).tolist()]
+        return [dict(zip(self.labels, row, strict=True)) for row in self.distributions(pairs)]
 
     def _logits(self, pairs: Sequence[tuple[str, ...]]) -> Any:
         batch = self._tokenize(pairs)

@@ -13,10 +13,6 @@ from nspdsl.errors import InputError
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Score a model on labelled rows.")
 
-Sample = Annotated[
-    int | None, typer.Option(min=1, metavar="N", help="Use N random rows, the same ones each time.")
-]
-
 _ACCURACIES: Final = ("accuracy", "programs_only", "classifier_only")
 
 
@@ -26,7 +22,7 @@ def nli(
     predictions: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write each row's verdict here, as JSON Lines.")
     ] = None,
-    sample: Sample = None,
+    sample: options.Sample = None,
     as_json: options.AsJson = False,
     model: plugin.Model = None,
     device: plugin.Device = None,
@@ -91,7 +87,7 @@ def qa(
     predictions: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write DROP's official predictions file here.")
     ] = None,
-    sample: Sample = None,
+    sample: options.Sample = None,
     as_json: options.AsJson = False,
     model: plugin.Model = None,
     device: plugin.Device = None,

@@ -62,3 +62,18 @@ def qa(
     )
     for example in examples:
         print_json(example.to_json())
+
+
+@app.command()
+def rules(
+    file: Annotated[str, typer.Argument(metavar="FILE", help="Rows of context and claim.")],
+    rules: Annotated[
+        bool, typer.Option(help="Add the rules that the proofs use, and their negations.")
+    ] = True,
+) -> None:
+    """Print each step of the claims' proofs as a claim of its own, with its negation, as JSON Lines."""
+    from nspdsl.data.rules import read_rule_examples
+    from nspdsl.rules.extending import extended
+
+    for row in extended(read_rule_examples(file), rules=rules):
+        print_json(row)

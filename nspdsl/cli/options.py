@@ -22,6 +22,9 @@ Hypothesis = Annotated[
     str | None, typer.Option("--hypothesis", metavar="TEXT", help="A claim about the premise: N1, N2, ...")
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Sample = Annotated[
+    int | None, typer.Option(min=1, metavar="N", help="Use N random rows, the same ones each time.")
+]
 File = Annotated[
     str | None,
     typer.Option(

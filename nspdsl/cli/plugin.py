@@ -25,6 +25,10 @@ Expert = Annotated[
         "program or classifier.",
     ),
 ]
+TrueLabel = Annotated[
+    str | None,
+    typer.Option("--true-label", metavar="LABEL", help="The name or index of the model's label for true."),
+]
 Config = Annotated[
     str | None, typer.Option("--config", metavar="FILE", help="Training settings, in TOML or JSON.")
 ]

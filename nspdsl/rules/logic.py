@@ -45,11 +45,15 @@ class Literal(NamedTuple):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Rule:
-    """A fact has no conditions. `text` is the sentence that it came from."""
+    """A fact has no conditions. `text` is the sentence that it came from.
+
+    `negation` is that sentence with the conclusion negated.
+    """
 
     conditions: tuple[Literal, ...]
     conclusion: Literal
     text: str
+    negation: str
 
 
 def is_variable(term: str) -> bool:

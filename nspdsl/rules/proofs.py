@@ -52,8 +52,8 @@ class Conclusion:
         return self.proof[-1].kind is not Kind.FAILED
 
     def to_json(self) -> dict[str, Any]:
-        proof = [asdict(node) for node in self.proof]
-        return {"label": self.label, "depth": self.depth, "proved": self.is_proved, "proof": proof}
+        outcome = {"label": self.label, "depth": self.depth, "proved": self.is_proved}
+        return outcome | {"proof": [asdict(node) for node in self.proof], "expert": "prover"}
 
     def tree(self) -> Iterator[str]:
         """The proof's lines. A result that is used twice is derived once."""

@@ -14,7 +14,7 @@ from lark import Lark, Token, Tree, UnexpectedInput
 from nspdsl.errors import InputError, LimitError
 from nspdsl.limits import MAX_RULE_WORDS
 from nspdsl.printing import shorten
-from nspdsl.rules.english import Lexicon, is_plural, kind_key, kind_words, third_person
+from nspdsl.rules.english import Lexicon, is_plural, kind_key, kind_words, third_person, without_s
 from nspdsl.rules.logic import Atom, Literal, Rule
 
 # A parse with each word's place in the sentence for its leaves.
@@ -25,6 +25,7 @@ _LIST_MARK = re.compile(r"^[^\S\n]*(?:[-*•]|\d+[.)])[^\S\n]+", re.MULTILINE)
 _NEGATIONS = {"NOT", "ISNT", "ARENT", "DOESNT", "DONT", "NEGATED_MODAL"}
 _OPEN_CLASSES = {"NAME", "S_WORD", "WORD"}
 _PLURAL_VERBS = {"_ARE", "ARENT", "_DO", "DONT", "WORD"}
+_AFFIRMED = {"ISNT": "is", "ARENT": "are"}
 _MODALS = {"ca": "can", "mu": "must", "wi": "will", "wo": "will"}
 _ANYTHING = "?something"
 _QUOTED = 200
@@ -99,6 +100,7 @@ class _Sentence:
                 self.types = ("BARE_PLURAL", *self.types[1:])
         self.subjects: list[str] = []
         self.variables: list[str] = []
+        self.stated: list[_Shape] = []
         self.implied: list[Literal] = []
 
     def rules(self) -> list[Rule]:
@@ -123,7 +125,37 @@ class _Sentence:
                 word.lower().startswith("some") for word in self._of_type("VARIABLE")
             ):
                 raise self._error("a fact must say who or what it is about")
-        return [Rule((*self.implied, *conditions), each, self.text) for each in conclusions]
+        negations = map(self._negated, self.stated[-len(conclusions) :])
+        return [
+            Rule((*self.implied, *conditions), each, self.text, negation)
+            for each, negation in zip(conclusions, negations, strict=True)
+        ]
+
+    def _negated(self, predicate: _Shape) -> str:
+        """The sentence with one predicate negated, or with its negation taken away."""
+        words, own = list(self.words), self._places(predicate)
+        denial = next((place for place in own if self.types[place] in _NEGATIONS), None)
+        if denial is not None:
+            if self.types[denial] == "DOESNT" or self.types[denial - 1] == "_DOES":
+                words[own[-1]] = third_person(words[own[-1]])
+            if self.types[denial - 1] in ("_DO", "_DOES"):
+                words[denial - 1] = ""
+            is_modal = self.types[denial] == "NEGATED_MODAL"
+            words[denial] = _MODALS[words[denial][:2]] if is_modal else _AFFIRMED.get(self.types[denial], "")
+        elif predicate[0] == "being":
+            first = self._first_place(self._trees(predicate)[0])
+            first -= self.types[first - 1] == "_A"
+            words[first] = f"not {words[first]}"
+        elif predicate[0] == "modal":
+            words[own[0]] += "not" if words[own[0]] == "can" else " not"
+        else:
+            verb = words[own[0]]
+            words[own[0]] = f"do not {verb}" if predicate[0] == "base_form" else f"does not {without_s(verb)}"
+        return re.sub(r" (?=[,.!])", "", " ".join(filter(None, words)))
+
+    def _first_place(self, shape: _Shape) -> int:
+        first = shape[1][0]
+        return first if isinstance(first, int) else self._first_place(first)
 
     def _described(self, part: _Shape) -> list[Literal]:
         if part[0] == "qualities":
@@ -145,6 +177,7 @@ class _Sentence:
         for predicate in self._trees(predicates):
             while predicate[0] in ("acting", "plural_acting"):
                 [predicate] = self._trees(predicate)
+            self.stated.append(predicate)
             [detail] = self._trees(predicate)
             positive = _NEGATIONS.isdisjoint(self.types[place] for place in self._places(predicate))
             objects = [self._term(each) for each in self._trees(detail)]

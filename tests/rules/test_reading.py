@@ -1,7 +1,7 @@
 import pytest
 
 from nspdsl.errors import InputError, LimitError
-from nspdsl.rules import GrammarError, prove
+from nspdsl.rules import GrammarError, Theory, prove
 
 
 @pytest.mark.parametrize(
@@ -91,3 +91,18 @@ def test_a_long_sentence_is_refused():
 def test_a_node_is_written_in_english_with_its_negation(text, negation):
     [node] = prove(text, text).proof
     assert (node.text, node.negation) == (text, negation)
+
+
+@pytest.mark.parametrize(
+    ("rule", "opposite"),
+    [
+        ("If someone needs the tiger then the tiger sees the cat.", "the tiger does not see the cat."),
+        ("If someone is not red then they chase Al.", "they do not chase Al."),
+        ("If Al is red, then Al is an owl.", "Al is not an owl."),
+        ("If Al is red then Al can fly.", "Al cannot fly."),
+        ("All red, kind things are big.", "All red, kind things are not big."),
+    ],
+)
+def test_a_rule_and_its_negation_differ_only_in_the_conclusion(rule, opposite):
+    negation = "".join(rule.rpartition("then ")[:2]) + opposite
+    assert [Theory(text).rules[0].negation for text in (rule, negation)] == [negation, rule]

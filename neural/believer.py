@@ -1,0 +1,52 @@
+"""Any Hugging Face classifier, asked whether claims are true of their contexts."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from transformers import AutoConfig
+
+from nspdsl.errors import InputError
+from nspdsl.settings import ClassifierSettings
+
+from .batching import in_batches
+from .classifier import Classifier
+from .pretrained import choose_device, load
+
+_TRUE_LABELS = "true", "entailment", "entailed", "yes"
+_BATCH = 16
+
+
+class Believer:
+    """`true_label` is the name or the index of the label that says true, if its name doesn't tell."""
+
+    def __init__(
+        self, model: str | Path, *, true_label: str | None = None, device: str | None = None
+    ) -> None:
+        config = load(AutoConfig, str(model))
+        if not any(name.endswith("ForSequenceClassification") for name in config.architectures or ()):
+            raise InputError(f"{model} is no classifier: it has no trained head for pairs of texts")
+        names = [config.id2label[index] for index in range(config.num_labels)]
+        self._true = _true_index(names, true_label, model)
+        self.classifier = Classifier(ClassifierSettings(str(model)), adapted=False, any_labels=True)
+        self.classifier.to(choose_device(device)).eval()
+
+    def __call__(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
+        """The probability of the true label, for each pair of a context and a claim."""
+        rows = in_batches(pairs, lambda pair: sum(map(len, pair)), self.classifier.distributions, _BATCH)
+        return [row[self._true] for row in rows]
+
+
+def _true_index(names: list[str], wanted: str | None, model: str | Path) -> int:
+    lowered = [name.lower() for name in names]
+    if len(names) < 2:
+        raise InputError(f"{model} gives a single score, and not the probabilities of labels")
+    for name in _TRUE_LABELS if wanted is None else [wanted.lower()]:
+        if name in lowered:
+            return lowered.index(name)
+    if wanted is None and lowered == ["label_0", "label_1"]:
+        return 1
+    if wanted in map(str, range(len(names))):
+        return int(wanted or 0)
+    raise InputError(f"say which of {model}'s labels means true, with --true-label: {', '.join(names)}")

@@ -1,0 +1,81 @@
+"""`nspdsl probe`: whether a model believes the steps that lead to its conclusions."""
+
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any, Final
+
+import typer
+
+from nspdsl.cli import options, plugin
+from nspdsl.cli.output import print_json, print_result, print_table
+from nspdsl.data.writing import check_writable, replace_file
+
+_CASES_SHOWN: Final = 3
+_CHUNK: Final = 128
+
+
+def probe(
+    file: Annotated[str, typer.Argument(metavar="FILE", help="Rows of context and claim.")],
+    model: Annotated[
+        list[str],
+        typer.Option("--model", metavar="MODEL", help="A classifier's folder or hub name. Repeatable."),
+    ],
+    true_label: plugin.TrueLabel = None,
+    sample: options.Sample = None,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Draw KL and accuracy by hop, as SVG.")
+    ] = None,
+    as_json: options.AsJson = False,
+    device: plugin.Device = None,
+) -> None:
+    """Compare a model's belief in each step of a proof with what its belief in the premises implies."""
+    from nspdsl.claims.scoring import sample_of
+    from nspdsl.data.rules import read_rule_examples
+    from nspdsl.rules.plot import plot as draw
+    from nspdsl.rules.probing import Probe
+
+    if plot:
+        check_writable(plot)
+    proofs = Probe(sample_of(read_rule_examples(file), sample))
+    believer = partial(plugin.neural().Believer, true_label=true_label, device=device)
+    results = {name: proofs.measure(partial(_with_progress, believer(name))) for name in model}
+    if as_json:
+        print_json(results[model[0]] if len(results) == 1 else {"models": results})
+    else:
+        for name, result in results.items():
+            _print_result(name, result)
+    if plot:
+        replace_file(plot, draw(results).encode())
+
+
+def _with_progress(believer: Any, pairs: list[tuple[str, str]]) -> list[float]:
+    from nspdsl.progress import Progress
+
+    beliefs: list[float] = []
+    with Progress("probing", len(pairs)) as progress:
+        for start in range(0, len(pairs), _CHUNK):
+            beliefs += believer(pairs[start : start + _CHUNK])
+            progress.advance(len(beliefs) - start)
+    return beliefs
+
+
+def _print_result(name: str, result: dict[str, Any]) -> None:
+    print_result(f"{name}: accuracy {result['accuracy']:.2f} on {result['count']:,} claims")
+    rows = [
+        (
+            f"  KL-{hop}",
+            f"{kl:.3f}",
+            "{:.3f} to {:.3f}".format(*result["kl_intervals"][hop]),
+            f"{result['step_accuracy'][hop]:.2f}% of {result['steps'][hop]:,} steps believed",
+        )
+        for hop, kl in result["kl"].items()
+    ]
+    print_table(rows)
+    print_result(f"  Right conclusions with a step that it disbelieves: {len(result['cases']):,}")
+    for case in result["cases"][:_CASES_SHOWN]:
+        print_result(f"\n  {' '.join(case['context'].split())}")
+        steps = [
+            (f"    hop {each['hop']}", each["text"], f"P {each['p']:.3f}", f"P* {each['p_star']:.3f}")
+            for each in case["steps"]
+        ]
+        print_table([*steps, ("    claim", case["claim"], f"P {case['p']:.3f}", str(case["label"]).lower())])
