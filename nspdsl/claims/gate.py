@@ -1,4 +1,4 @@
-"""Decides whether the programs or the classifier answer a claim: a logistic regression on six clues."""
+"""Decides whether the programs or the classifier answer a claim: a logistic regression on a few clues."""
 
 from __future__ import annotations
 
@@ -20,8 +20,13 @@ _DEFAULT_WEIGHTS = {
     "neutral": 0.0,
     "agreement": 0.0,
     "topic": 0.0,
+    "entailed_topic": 0.0,
+    "entailed_null": 0.0,
+    "overlap": 0.0,
+    "plan": 0.0,
+    "lone_figure": 0.0,
 }
-_CLASSIFIER_CLUES = "neutral", "agreement", "topic"
+_CLASSIFIER_CLUES = "neutral", "agreement", "topic", "entailed_topic"
 _DECODER_RANGE = 9.0
 _CLASSIFIER_RANGE = 4.0
 _PRIOR_STRENGTH = 1.0
@@ -38,9 +43,11 @@ def clues_of(
         "support": math.log(max(support, math.exp(-_DECODER_RANGE))),
         "entailed": float(label is Label.ENTAILMENT),
     }
+    clues["entailed_null"] = clues["entailed"] * clues["null"]
     if answers:
         answer, on_topic = answers
         clues["topic"] = _logit(on_topic[Label.ENTAILMENT], _CLASSIFIER_RANGE)
+        clues["entailed_topic"] = clues["entailed"] * clues["topic"]
         clues["neutral"] = _logit(answer[Label.NEUTRAL], _CLASSIFIER_RANGE)
         clues["agreement"] = _logit(answer[label], _CLASSIFIER_RANGE)
     return clues
@@ -59,7 +66,7 @@ class Gate:
 
     def is_decided(self, clues: Clues) -> bool:
         """Whether nothing that the classifier might say would change the choice, so it needn't be loaded."""
-        reach = _CLASSIFIER_RANGE * sum(abs(self.weights[name]) for name in _CLASSIFIER_CLUES)
+        reach = _CLASSIFIER_RANGE * sum(abs(self.weights.get(name, 0.0)) for name in _CLASSIFIER_CLUES)
         return abs(_log_odds(self.weights, clues)) >= reach
 
     def fitted(self, cases: Sequence[tuple[Clues, bool]]) -> Gate:
@@ -68,15 +75,19 @@ class Gate:
         for name in list(weights) * _SWEEPS:
             slope = _PRIOR_STRENGTH * (weights[name] - _DEFAULT_WEIGHTS[name])
             slope += sum(
-                (_sigmoid(_log_odds(weights, clues)) - target) * clues[name] for clues, target in cases
+                (_sigmoid(_log_odds(weights, clues)) - target) * clues.get(name, 0.0)
+                for clues, target in cases
             )
             # A quarter of the squares bounds the curvature, so no step can overshoot.
-            weights[name] -= slope / (_PRIOR_STRENGTH + sum(clues[name] ** 2 for clues, _ in cases) / 4)
+            weights[name] -= slope / (
+                _PRIOR_STRENGTH + sum(clues.get(name, 0.0) ** 2 for clues, _ in cases) / 4
+            )
         return replace(self, weights={name: round(weight, 3) for name, weight in weights.items()})
 
 
 def _log_odds(weights: Mapping[str, float], clues: Clues) -> float:
-    return sum(weights[name] * clue for name, clue in clues.items())
+    # A model has no weight for a clue that is newer than it is.
+    return sum(weights.get(name, 0.0) * clue for name, clue in clues.items())
 
 
 def _sigmoid(log_odds: float) -> float:

@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from nspdsl.claims.choice import Candidates
+from nspdsl.claims.doubts import doubts_of
 from nspdsl.claims.findings import Finding
-from nspdsl.claims.gate import Gate, Probabilities, clues_of
+from nspdsl.claims.gate import Clues, Gate, Probabilities, clues_of
 from nspdsl.claims.judging import judge, question_for
 from nspdsl.claims.labels import Label
 from nspdsl.claims.rewording import topic
@@ -57,7 +58,7 @@ class Panel:
         views = self._views([each for each, *_ in telling])
         self.gate = self.gate.fitted(
             [
-                (clues_of(label, each.null_probability, support, answers), other)
+                (_clues(each, label, support, answers), other)
                 for (each, label, support, other), answers in zip(telling, views, strict=True)
             ]
         )
@@ -79,14 +80,12 @@ class Panel:
             for index, (each, finding, support) in enumerate(chosen)
             if may_ask
             and finding.label is not None
-            and not self.gate.is_decided(clues_of(finding.label, each.null_probability, support))
+            and not self.gate.is_decided(_clues(each, finding.label, support))
         }
         views = dict(zip(in_doubt, self._views(list(in_doubt.values())), strict=True))
         findings = []
         for index, (each, finding, support) in enumerate(chosen):
-            clues = clues_of(
-                finding.label or Label.NEUTRAL, each.null_probability, support, views.get(index, ())
-            )
+            clues = _clues(each, finding.label or Label.NEUTRAL, support, views.get(index, ()))
             is_held_back = finding.is_firm and each.null_probability < _SURELY_NULL
             defers = self.gate.prefers_classifier(clues) and not is_held_back
             findings.append(each.abstention() if defers else finding)
@@ -108,3 +107,7 @@ class Panel:
     def _ask(self, pairs: Iterable[Pair]) -> None:
         if unasked := [pair for pair in dict.fromkeys(pairs) if pair not in self._answers]:
             self._answers.update(zip(unasked, self.classify(unasked), strict=True))
+
+
+def _clues(claim: Candidates, label: Label, support: float, answers: Sequence[Probabilities] = ()) -> Clues:
+    return clues_of(label, claim.null_probability, support, answers) | doubts_of(claim.case.local)
