@@ -47,6 +47,6 @@ def _true_index(names: list[str], wanted: str | None, model: str | Path) -> int:
             return lowered.index(name)
     if wanted is None and lowered == ["label_0", "label_1"]:
         return 1
-    if wanted in map(str, range(len(names))):
-        return int(wanted or 0)
+    if wanted and wanted in map(str, range(len(names))):
+        return int(wanted)
     raise InputError(f"say which of {model}'s labels means true, with --true-label: {', '.join(names)}")

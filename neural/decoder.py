@@ -155,10 +155,12 @@ class ProgramDecoder(torch.nn.Module):
         ids, log_probs = self._score(hidden, targets, steps)
         columns = torch.searchsorted(ids, torch.tensor([token for each in labels for token in each]))
         chosen = log_probs.gather(1, columns.to(log_probs.device)[:, None])
-        likelihoods = torch.stack([part.sum() for part in chosen.split([len(each) for each in labels])])
+        likelihoods = torch.stack(
+            [part.sum() for part in torch.split(chosen, [len(each) for each in labels])]
+        )
         losses = [
             -(part - torch.arange(1, len(part) + 1).to(part).log()).logsumexp(0)
-            for part in likelihoods.split([1 + len(lesson.rivals) for lesson in lessons])
+            for part in torch.split(likelihoods, [1 + len(lesson.rivals) for lesson in lessons])
         ]
         # A batch without tags must still give every weight a gradient, for processes to exchange.
         return torch.stack(losses) + 0 * sum(each.inputs.sum() for each in targets)

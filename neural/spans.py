@@ -13,13 +13,16 @@ from nspdsl.words import Span
 from .pointing import Token
 
 _LONGEST_SPAN = 30
+_RIVAL_BEGINNING = 0.4
+_CONTINUATION = 0.25
 _OUTSIDE, _BEGIN, _INSIDE = range(3)
 
 
 def span_loss(logits: torch.Tensor, places: Sequence[range]) -> torch.Tensor:
     """`logits` has a start and an end for each token. Any occurrence of the answer will do."""
     starts, ends = logits.log_softmax(0).T
-    return -(starts[[each.start for each in places]] + ends[[each.stop - 1 for each in places]]).logsumexp(0)
+    first, last = [each.start for each in places], [each.stop - 1 for each in places]
+    return -torch.logsumexp(starts[first] + ends[last], 0)
 
 
 def best_span(logits: torch.Tensor) -> tuple[list[range], float]:
@@ -52,17 +55,20 @@ def labelling_loss(logits: torch.Tensor, spans: Sequence[Sequence[range]]) -> to
 
 
 def labelled_spans(logits: torch.Tensor) -> tuple[list[range], float]:
-    """The likeliest labelling, in which the likeliest beginning counts even if it is under one half."""
-    labels = _label_log_probabilities(logits)
-    best = labels.argmax(1)
-    best[labels[:, _BEGIN].argmax()] = _BEGIN
+    """The spans whose beginnings are nearly as likely as the likeliest, and the mean of those likelihoods.
+
+    Where the model is unsure, no token passes one half, so a fixed threshold would cut spans short.
+    """
+    _, begins, insides = _label_log_probabilities(logits).exp().T.tolist()
+    least = _RIVAL_BEGINNING * max(begins)
     spans: list[range] = []
-    for index, label in enumerate(best.tolist()):
-        if label == _BEGIN:
-            spans.append(range(index, index + 1))
-        elif label == _INSIDE and spans and spans[-1].stop == index:
-            spans[-1] = range(spans[-1].start, index + 1)
-    return spans, float(labels.gather(1, best[:, None]).sum().exp())
+    for start, probability in enumerate(begins):
+        if probability >= least and not (spans and start < spans[-1].stop):
+            stop = start + 1
+            while stop < len(insides) and insides[stop] >= _CONTINUATION * probability:
+                stop += 1
+            spans.append(range(start, stop))
+    return spans, sum(begins[span.start] for span in spans) / len(spans)
 
 
 def slices_of(

@@ -85,7 +85,7 @@ class PredictorSettings(PartSettings):
 
 @dataclass(frozen=True)
 class GateSettings:
-    inputs: str = "answers+types"
+    inputs: str = "answers"
     held_out: float = 0.15
     steps: int = 300
 

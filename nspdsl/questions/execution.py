@@ -7,14 +7,17 @@ from dataclasses import replace
 from itertools import product
 
 from nspdsl.claims.rewriting import rename, symbols_in
+from nspdsl.claims.units import unit_clash
 from nspdsl.decoding import Drafts
-from nspdsl.language import Language, Literal, ProgramError, check, parse, run, unparse, walk
+from nspdsl.language import Call, Language, Literal, ProgramError, check, parse, run, unparse, walk
 from nspdsl.questions.excerpts import Excerpt
 from nspdsl.questions.programs import as_shown
 from nspdsl.questions.response import Candidate, Expert, Slice
 from nspdsl.questions.wording import answer_text
 from nspdsl.tagging import Prepared
 from nspdsl.values import Null, type_of
+
+_IMPLAUSIBLE = 0.1
 
 
 def program_candidate(excerpt: Excerpt, drafts: Drafts, language: Language | None = None) -> Candidate:
@@ -23,7 +26,10 @@ def program_candidate(excerpt: Excerpt, drafts: Drafts, language: Language | Non
     for draft in sorted(drafts.drafts, key=lambda draft: -draft.probability):
         if found := _executed(draft.programs[0], excerpt, language):
             first = by_answer.get(found.answer, found)
-            by_answer[found.answer] = replace(first, confidence=first.confidence + draft.probability)
+            by_answer[found.answer] = replace(
+                first,
+                confidence=first.confidence + draft.probability * _plausibility(draft.programs[0], excerpt),
+            )
     null = Candidate(Expert.PROGRAM, (), 0.0, excerpt.evidence, program="NULL")
     return max(by_answer.values(), key=lambda each: each.confidence, default=null)
 
@@ -35,6 +41,21 @@ def is_invalid(program: str, prepared: Prepared, language: Language | None = Non
     except ProgramError:
         return True
     return False
+
+
+def _plausibility(source: str, excerpt: Excerpt) -> float:
+    """Less for each mark of a guess: a figure or a label twice in one call, and units that clash."""
+    tree = parse(source)
+    calls = (node for node in walk(tree) if isinstance(node, Call) and node.name != "mul")
+    terms = (
+        [
+            each.arguments[0] if isinstance(each, Call) and each.name == "kv" else each
+            for each in node.arguments
+        ]
+        for node in calls
+    )
+    repeats = any(len(set(each)) < len(each) for each in terms)
+    return _IMPLAUSIBLE ** (repeats + (unit_clash(tree, excerpt.tags) is not None))
 
 
 def _executed(source: str, excerpt: Excerpt, language: Language | None) -> Candidate | None:

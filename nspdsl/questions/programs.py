@@ -101,7 +101,7 @@ def _needs_scaling(program: Node, scale: int, prepared: Prepared, value_of: _Eva
     value = value_of(program)
     least = max(scale // 100, 1000)
     return isinstance(value, int | Fraction) and any(
-        isinstance(each, int | Fraction) and abs(each) >= least for each in (value, *terms)
+        isinstance(each, int | Fraction) and not -least < each < least for each in (value, *terms)
     )
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from enum import StrEnum
 from typing import Any, NamedTuple
 
@@ -70,7 +70,10 @@ class Response(Candidate):
     @classmethod
     def of(cls, candidates: Sequence[Candidate]) -> Response:
         chosen = best_of(candidates)
-        return cls(*(getattr(chosen, name) for name in Candidate.__slots__), candidates=tuple(candidates))
+        return cls(
+            **{each.name: getattr(chosen, each.name) for each in fields(Candidate)},
+            candidates=tuple(candidates),
+        )
 
     def to_json(self) -> dict[str, Any]:
         return Candidate.to_json(self) | {"candidates": [each.to_json() for each in self.candidates]}

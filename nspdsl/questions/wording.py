@@ -52,8 +52,11 @@ def answer_text(value: Value, question: str) -> str:
         return "yes" if value else "no"
     if not isinstance(value, int | Fraction):
         return format_value(value)
-    step = _step_asked(question)
-    if step is None and not _terminates(Fraction(value)):
+    return _number_text(Fraction(value), _step_asked(question))
+
+
+def _number_text(value: Fraction, step: Fraction | None) -> str:
+    if step is None and not _terminates(value):
         step = Fraction(1, 10**_DEFAULT_PLACES)
         # A small value keeps two digits, so that it isn't given as 0.
         if abs(value) < step:

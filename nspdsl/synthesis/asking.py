@@ -5,7 +5,7 @@ from __future__ import annotations
 import random
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import permutations, zip_longest
 from typing import NamedTuple
 
@@ -112,7 +112,7 @@ def questions_about(passage: str, most: int, rng: random.Random) -> list[QaExamp
 
 
 def _paired(
-    named: list[_Named], forms: list[tuple[tuple[str, ...], str]], rng: random.Random
+    named: list[_Named], forms: Sequence[tuple[tuple[str, ...], str]], rng: random.Random
 ) -> list[tuple[str, str]]:
     uses = Counter(each.name.lower() for each in named)
     clear = [each for each in named if uses[each.name.lower()] == 1][:_MOST_PAIRS]

@@ -194,7 +194,7 @@ def test_a_test_file_without_answers_gets_the_official_predictions(trained, tmp_
 
 def test_the_folder_records_the_held_out_score_of_each_of_the_gates_inputs(trained):
     development = json.loads((trained / "config.json").read_text())["development"]
-    assert development["f1_by_gate_inputs"].keys() == {"answers+types", "text", "answers", "types"}
+    assert development["f1_by_gate_inputs"].keys() == {"text", "answers", "types"}
     assert development["f1"] > 60
 
 

@@ -114,6 +114,10 @@ def test_the_best_program_that_is_not_null_answers_and_equal_answers_pool():
     )
 
 
+def test_a_draft_that_uses_one_figure_twice_gives_way():
+    assert candidate(("diff(N4,N4)", 0.6), ("diff(N4,N5)", 0.2)).program == "diff(N4,N5)"
+
+
 def test_a_program_that_takes_nothing_from_the_text_is_no_answer():
     found = candidate(("7", 0.5), ("add(1,2)", 0.3), ('"siege"', 0.2))
     assert (found.answer, found.program) == ((), "NULL")
