@@ -26,7 +26,7 @@ _DEFAULT_WEIGHTS = {
     "plan": 0.0,
     "lone_figure": 0.0,
 }
-_CLASSIFIER_CLUES = "neutral", "agreement", "topic", "entailed_topic"
+_CLASSIFIER_CLUES = "neutral", "agreement", "topic"
 _DECODER_RANGE = 9.0
 _CLASSIFIER_RANGE = 4.0
 _PRIOR_STRENGTH = 1.0
@@ -66,7 +66,9 @@ class Gate:
 
     def is_decided(self, clues: Clues) -> bool:
         """Whether nothing that the classifier might say would change the choice, so it needn't be loaded."""
-        reach = _CLASSIFIER_RANGE * sum(abs(self.weights.get(name, 0.0)) for name in _CLASSIFIER_CLUES)
+        weights = {name: self.weights.get(name, 0.0) for name in _CLASSIFIER_CLUES}
+        weights["topic"] += clues.get("entailed", 0.0) * self.weights.get("entailed_topic", 0.0)
+        reach = _CLASSIFIER_RANGE * sum(map(abs, weights.values()))
         return abs(_log_odds(self.weights, clues)) >= reach
 
     def fitted(self, cases: Sequence[tuple[Clues, bool]]) -> Gate:
