@@ -10,7 +10,7 @@ def test_a_spans_likelihood_is_the_sum_over_its_occurrences():
     logits = torch.randn(6, 2, generator=torch.Generator().manual_seed(0))
     starts, ends = logits.softmax(0).T
     expected = starts[0] * ends[1] + starts[4] * ends[5]
-    assert (-span_loss(logits, [range(2), range(4, 6)])).exp() == pytest.approx(expected)
+    assert (-span_loss(logits, [range(2), range(4, 6)])).exp().item() == pytest.approx(float(expected))
 
 
 def test_a_labellings_likelihood_is_the_sum_over_those_that_mark_every_span():
@@ -25,7 +25,7 @@ def test_a_labellings_likelihood_is_the_sum_over_those_that_mark_every_span():
                 for place in (place for place, flag in zip(places, flags, strict=True) if flag):
                     labels[place.start : place.stop] = [1] + [2] * (len(place) - 1)
             expected += probabilities[range(8), labels].prod()
-    assert (-labelling_loss(logits, spans)).exp() == pytest.approx(expected, rel=1e-4)
+    assert (-labelling_loss(logits, spans)).exp().item() == pytest.approx(float(expected), rel=1e-4)
 
 
 def test_a_span_never_ends_before_it_starts():
