@@ -14,6 +14,8 @@ from nspdsl.settings import PartSettings
 
 # PEFT puts the adapter's name in each weight's. It stays out of the files.
 _ADAPTER_NAME = ".default."
+# A folder may lack these. At zero they change no answer.
+_OPTIONAL = "hints.weight", "hints.bias"
 
 
 def make_trainable(model: Any, settings: PartSettings) -> None:
@@ -47,6 +49,7 @@ def trained_weights(model: torch.nn.Module) -> dict[str, torch.Tensor]:
 
 def set_trained_weights(model: torch.nn.Module, weights: Mapping[str, torch.Tensor]) -> None:
     own = trained_weights(model)
+    weights = {name: torch.zeros_like(own[name]) for name in _OPTIONAL if name in own} | dict(weights)
     for name in sorted({*own, *weights}):
         if name not in own or name not in weights or own[name].shape != weights[name].shape:
             raise InputError(f"the saved weights don't fit the base model: {name} differs")

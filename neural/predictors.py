@@ -14,6 +14,7 @@ from transformers import AutoConfig, AutoModelForQuestionAnswering, AutoTokenize
 
 from nspdsl.language import Symbol
 from nspdsl.questions.excerpts import Excerpt, excerpt_of
+from nspdsl.questions.hints import HINTS, hints_of
 from nspdsl.questions.layout import word_at, words_of
 from nspdsl.questions.response import Candidate, Expert
 from nspdsl.questions.supervision import DIGITS, Supervised, answer_places, places_used
@@ -30,6 +31,9 @@ from .spans import best_span, labelled_spans, labelling_loss, slices_of, span_lo
 # Four special tokens, and RoBERTa's first two positions, which are reserved.
 _RESERVED_POSITIONS = 6
 _TOKEN_SCORES = 4
+_HINTED_SCORES = 6
+# The labelling loss has a term for every token, and would drown the others.
+_LABELLING_WEIGHT = 0.3
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,7 +89,8 @@ class Predictors(torch.nn.Module):
         self.digits = torch.nn.Linear(self.summary_width, DIGITS)
         self.types = torch.nn.Linear(self.summary_width, len(Expert))
         self.traits = torch.nn.Linear(self.summary_width, TRAITS * _TOKEN_SCORES)
-        for head in self.digits, self.types, self.traits:
+        self.hints = torch.nn.Linear(self.summary_width, HINTS * _HINTED_SCORES + 1)
+        for head in self.digits, self.types, self.traits, self.hints:
             torch.nn.init.zeros_(head.weight)
             torch.nn.init.zeros_(head.bias)
         self._limit: int = config.max_position_embeddings - _RESERVED_POSITIONS
@@ -144,7 +149,7 @@ class Predictors(torch.nn.Module):
             if len(lesson.in_passage) == 1:
                 loss = loss + span_loss(logits.passage_span, lesson.in_passage[0])
             if lesson.in_passage:
-                loss = loss + labelling_loss(logits.labels, lesson.in_passage)
+                loss = loss + _LABELLING_WEIGHT * labelling_loss(logits.labels, lesson.in_passage)
             if lesson.in_question:
                 loss = loss + span_loss(logits.question_span, lesson.in_question)
             if lesson.digit is not None:
@@ -197,16 +202,34 @@ class Predictors(torch.nn.Module):
             passage = states[3 + len(lesson.question) :][: len(lesson.passage)]
             summary = layer_norm(torch.cat([states[0], question.mean(0)]), (self.summary_width,))
             by_traits = _token_traits(lesson).to(passage) @ self.traits(summary).view(TRAITS, _TOKEN_SCORES)
+            in_passage, in_question, counted = (each.to(passage) for each in _token_hints(lesson))
+            trust, weights = self.hints(summary).split([1, HINTS * _HINTED_SCORES])
+            weights = weights.view(HINTS, _HINTED_SCORES)
             heads = (
-                self.passage_span(passage) + by_traits[:, :2],
-                self.question_span(question),
-                self.labels(passage) + by_traits[:, 2:],
-                self.digits(summary),
+                self.passage_span(passage) + by_traits[:, :2] + in_passage @ weights[:, :2],
+                self.question_span(question) + in_question @ weights[:, 2:4],
+                self.labels(passage) + by_traits[:, 2:] + in_passage @ weights[:, 4:],
+                self.digits(summary) + trust * counted,
                 self.types(summary),
                 summary,
             )
             logits.append(_Logits(*(each.float() for each in heads)))
         return logits
+
+
+def _token_hints(lesson: Lesson) -> tuple[torch.Tensor, ...]:
+    """The hints of each token's word in the passage and the question, and the digit that they count."""
+    hints = hints_of(lesson.excerpt.local)
+    texts = zip(
+        map(words_of, lesson.excerpt.local.sources),
+        (lesson.passage, lesson.question),
+        (hints.passage, hints.question),
+        strict=True,
+    )
+    by_token = (
+        torch.tensor(rows)[[word_at(words, token.end - 1) for token in tokens]] for words, tokens, rows in texts
+    )
+    return *by_token, torch.arange(DIGITS) == hints.count
 
 
 def _token_traits(lesson: Lesson) -> torch.Tensor:

@@ -32,6 +32,7 @@ from .runs import Config, Run, record_of, settings_from, vocabulary
 
 _FAULTS_SHOWN = 10
 _MOST_HELD_OUT = 2000
+_DIGIT_FAVOUR = 4
 
 
 def train_qa(
@@ -75,7 +76,7 @@ def train_qa(
     lessons = _decoder_lessons(run, decoder, rows) if settings.decoder.epochs else []
     run.train("decoder", decoder, lessons, [lesson.prepared.sources[0] for lesson in lessons])
     rng, share = random.Random(settings.seed), settings.predictors.number_share
-    drawn = [row for row in rows if row.answer.type is not AnswerType.NUMBER or rng.random() < share]
+    drawn = [row for row in rows if rng.random() < _chance(row, share)]
     run.train("predictors", predictors, list(filter(None, map(predictors.lesson, drawn))))
     del decoder, predictors
     run.accelerator.wait_for_everyone()
@@ -92,6 +93,13 @@ def train_qa(
     elif "gate" not in run.parts:
         run.say("The gate is untrained: it goes by the answer's type and each expert's confidence.")
     run.finish(folder)
+
+
+def _chance(row: Supervised, share: float) -> float:
+    """That the predictors learn from the row. Of a number they can give only a digit."""
+    if row.answer.type is not AnswerType.NUMBER:
+        return 1.0
+    return share if row.digit is None else _DIGIT_FAVOUR * share
 
 
 def hold_out(examples: Sequence[QaExample], share: float) -> list[QaExample]:
