@@ -13,13 +13,14 @@ from nspdsl.questions.response import Response
 from nspdsl.settings import QaSettings, updated
 from nspdsl.tagging import Prepared, prepare
 
-from .adapters import merge_adapter, set_trained_weights
+from .adapters import fold_in, set_trained_weights
 from .batching import in_batches
 from .decoder import ProgramDecoder
 from .folder import ModelFolder
 from .gate import Gate, Opinions
+from .precision import choose_precision, computing_in, freeze
 from .predictors import Predictors
-from .pretrained import choose_device, mixed_precision
+from .pretrained import choose_device
 
 # With the longest question, this stays within BART's 1,024 positions.
 DECODER_TOKENS = 768
@@ -32,31 +33,50 @@ class QuestionAnswerer:
     """Make one with `from_pretrained`."""
 
     def __init__(
-        self, folder: ModelFolder, *, device: str | None = None, language: Language | None = None
+        self,
+        folder: ModelFolder,
+        *,
+        device: str | None = None,
+        language: Language | None = None,
+        precision: str = "auto",
     ) -> None:
         self.folder = folder
         self.device = choose_device(device)
+        self.precision = choose_precision(precision, self.device)
         self.language = language or Language()
         self.settings = updated(QaSettings(), folder.config["settings"])
         signatures = folder.signatures(self.language)
         self.decoder = ProgramDecoder(
-            self.settings.decoder, signatures, None, folder.config["quotes"], questions=True
+            self.settings.decoder,
+            signatures,
+            None,
+            folder.config["quotes"],
+            questions=True,
+            for_training=False,
         )
-        self.predictors = Predictors(self.settings.predictors)
-        for name, part in ("decoder", self.decoder), ("predictors", self.predictors):
-            set_trained_weights(part, folder.weights(name) or {})
-            merge_adapter(part)
-            part.to(self.device).eval()
+        fold_in(self.decoder, folder.weights("decoder") or {}, self.settings.decoder)
+        freeze(self.decoder, self.precision, self.device, self.decoder.rehearse)
+        self.predictors = Predictors(self.settings.predictors, for_training=False)
+        fold_in(self.predictors, folder.weights("predictors") or {}, self.settings.predictors)
+        freeze(self.predictors, self.precision, self.device, self.predictors.rehearse)
         self.gate = Gate(self.settings.gate.inputs, self.predictors.summary_width)
         if weights := folder.weights("gate"):
             set_trained_weights(self.gate, weights)
 
     @classmethod
     def from_pretrained(
-        cls, model: str | Path | None = None, *, device: str | None = None, language: Language | None = None
+        cls,
+        model: str | Path | None = None,
+        *,
+        device: str | None = None,
+        language: Language | None = None,
+        precision: str = "auto",
     ) -> QuestionAnswerer:
-        """`model` is a folder or a hub name, and by default the shipped model."""
-        return cls(ModelFolder.open(model, "qa"), device=device, language=language)
+        """`model` is a folder or a hub name, and by default the shipped model.
+
+        `precision` is "auto", "int8", "bf16" or "fp32".
+        """
+        return cls(ModelFolder.open(model, "qa"), device=device, language=language, precision=precision)
 
     def predict(self, passage: str, question: str) -> Response:
         return self.predict_batch([(passage, question)])[0]
@@ -80,7 +100,7 @@ class QuestionAnswerer:
         lessons = [self.predictors.input(each) for each in inputs]
         excerpts = [excerpt_of(each, DECODER_TOKENS, self.decoder.count_tokens) for each in inputs]
         write = partial(self.decoder.write, count=1)
-        with mixed_precision(self.device):
+        with computing_in(self.precision, self.device):
             readings = in_batches(lessons, len, self.predictors.read, _PREDICTOR_BATCH)
             written = in_batches(
                 [each.local for each in excerpts], lambda each: each.sources, write, _DECODER_BATCH

@@ -16,7 +16,7 @@ Option = tuple[int, float]
 
 @dataclass(frozen=True, slots=True)
 class Beam:
-    """`row` is the row of the decoder's last batch that it grew from, by `token`.
+    """`row` is the decoder's row that it grew from, by `token`.
 
     `tokens` are those of the program that it is writing.
     """

@@ -37,7 +37,9 @@ class Classifier(torch.nn.Module):
     With `any_labels` the model keeps its own, and only `distributions` means anything.
     """
 
-    def __init__(self, settings: ClassifierSettings, adapted: bool, any_labels: bool = False) -> None:
+    def __init__(
+        self, settings: ClassifierSettings, adapted: bool, any_labels: bool = False, for_training: bool = True
+    ) -> None:
         super().__init__()
         self.tokenizer = load(AutoTokenizer, settings.base_model)
         config = load(AutoConfig, settings.base_model)
@@ -57,7 +59,7 @@ class Classifier(torch.nn.Module):
         )
         self._limit: int = getattr(config, "max_position_embeddings", sys.maxsize) - _RESERVED_POSITIONS
         if adapted:
-            make_trainable(self.model, settings)
+            make_trainable(self.model, settings, for_training)
             for name, weight in self.model.named_parameters():
                 if not name.startswith(self.model.base_model_prefix) or ".pooler." in name:
                     weight.requires_grad_()
@@ -72,7 +74,7 @@ class Classifier(torch.nn.Module):
 
     @torch.inference_mode()
     def distributions(self, pairs: Sequence[tuple[str, ...]]) -> list[list[float]]:
-        return list(self._logits(pairs).softmax(-1).tolist())
+        return list(self._logits(pairs).float().softmax(-1).tolist())
 
     def probabilities(self, pairs: Sequence[tuple[str, ...]]) -> list[dict[Label, float]]:
         return [dict(zip(self.labels, row, strict=True)) for row in self.distributions(pairs)]

@@ -67,11 +67,19 @@ class ProgramConstraint(LogitsProcessor):
         rows = input_ids.tolist()
         keys = self._keys(rows, self._copies(len(rows)))
         allowed = [self._allowed(self._cursor(key), first=not key[1]) for key in keys]
-        mask = as_mask(allowed, scores.shape[-1]).to(scores.device)
-        masked = scores.masked_fill(~mask, -torch.inf)
-        # Another processor, such as a ban on repeated n-grams, may have ruled out every allowed token.
-        starved = masked.isneginf().all(-1, keepdim=True)
-        return masked.masked_fill(mask & starved, 0.0)
+        width = scores.shape[-1]
+        places = (
+            allowed[0]
+            if len(rows) == 1
+            else torch.cat([ids + row * width for row, ids in enumerate(allowed)])
+        )
+        places = places.to(scores.device)
+        kept = scores.take(places)
+        if kept.min().item() == -torch.inf:
+            # Another processor, such as a ban on repeated n-grams, may have ruled out every allowed token.
+            rows_kept = kept.split([len(ids) for ids in allowed])
+            kept = torch.cat([each.masked_fill(each.isneginf().all(), 0.0) for each in rows_kept])
+        return scores.new_full(scores.shape, -torch.inf).put_(places, kept)
 
     def mask(self, labels: torch.Tensor, vocabulary_size: int) -> torch.Tensor:
         """For each position of `labels`, which tokens were allowed there: (batch, length, vocabulary_size).

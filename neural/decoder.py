@@ -10,12 +10,13 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
-from typing import Any, NamedTuple
+from functools import partial
+from itertools import groupby, islice
+from typing import NamedTuple, cast
 
 import torch
 from torch.nn.functional import pad
-from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoTokenizer, DynamicCache, EncoderDecoderCache
+from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoTokenizer
 
 from nspdsl.decoding import Cursor, Draft, Drafts, Scope
 from nspdsl.decoding.pointers import Pointers, with_symbols
@@ -23,17 +24,20 @@ from nspdsl.errors import InputError, LimitError
 from nspdsl.language import Signature
 from nspdsl.questions.layout import words_of
 from nspdsl.settings import DecoderSettings
-from nspdsl.tagging import Prepared
+from nspdsl.tagging import Prepared, prepare
 from nspdsl.values import Type
 
 from .adapters import make_trainable
 from .beams import Beam, Option, step
-from .packing import Memory, decode, encode
+from .packing import Decoding, Memory, encode
 from .pointing import Place, Pointer, Targets, covering, tokens_and_places, tokens_of
 from .pretrained import load
-from .tokens import allowed_ids, as_mask, masks_for, opening_token, restricted_log_softmax
+from .steps import Steps
+from .tokens import allowed_ids, as_mask, opening_token, restricted_log_softmax, spellings_of
 
 _SURELY_NULL = 0.99
+_FEW_BEAMS = 8
+_REHEARSED = "diff(add({1},{3}),mul({2},100))=div(max({4},{5}),year({0}))"
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +78,7 @@ class ProgramDecoder(torch.nn.Module):
         result_type: Type | None,
         quotes: bool,
         questions: bool = False,
+        for_training: bool = True,
     ) -> None:
         super().__init__()
         self.settings = settings
@@ -85,14 +90,14 @@ class ProgramDecoder(torch.nn.Module):
             )
         config.update(dict.fromkeys(["dropout", "attention_dropout", "activation_dropout"], settings.dropout))
         self.model = load(AutoModelForSeq2SeqLM, settings.base_model, config=config, dtype=torch.float32)
-        make_trainable(self.model, settings)
+        make_trainable(self.model, settings, for_training)
         self._signatures, self._result_type, self._quotes = signatures, result_type, quotes
         self.pointer = Pointer(config.d_model, matches=questions)
-        spellings = masks_for(self.tokenizer).vocabulary.spellings
-        self._pointers = Pointers(spellings, config.vocab_size, config.max_position_embeddings)
+        spellings = spellings_of(self.tokenizer)
+        self.pointers = Pointers(spellings, config.vocab_size, config.max_position_embeddings)
         self._end: int = self.tokenizer.eos_token_id
         opening = opening_token(self.tokenizer)
-        self._prefix = [config.decoder_start_token_id, *([] if opening is None else [opening])]
+        self.prefix = [config.decoder_start_token_id, *([] if opening is None else [opening])]
         self._null = self.tokenize("NULL")[0]
 
     def tokenize(self, text: str) -> list[int]:
@@ -107,7 +112,7 @@ class ProgramDecoder(torch.nn.Module):
     def lesson(self, prepared: Prepared, programs: Sequence[str], rivals: Sequence[str] = ()) -> Lesson:
         """Raises InputError for a program that this decoder could never write. Such rivals are dropped."""
         ids, places = tokens_and_places(self.tokenizer, prepared)
-        opening = self._prefix[1:]
+        opening = self.prefix[1:]
         size, limit = len(opening) + len(ids) + 1, self.model.config.max_position_embeddings
         if size > limit:
             raise LimitError(f"the input has {size:,} tokens, and the decoder reads at most {limit:,}")
@@ -144,8 +149,8 @@ class ProgramDecoder(torch.nn.Module):
             for run in (lesson.programs, *([rival] for rival in lesson.rivals))
         ]
         labels = [[token for program in run for token in (*program, self._end)] for _, run in runs]
-        fed = [(owner, [*self._prefix, *each[:-1]]) for (owner, _), each in zip(runs, labels, strict=True)]
-        hidden, _ = self._begin(fed, memory, targets)
+        fed = [(owner, [*self.prefix, *each[:-1]]) for (owner, _), each in zip(runs, labels, strict=True)]
+        hidden = self._begin(fed, Decoding(self.model.get_decoder(), memory), targets)
         steps = [
             _Step(owner, cursor, program[:length])
             for owner, run in runs
@@ -173,42 +178,57 @@ class ProgramDecoder(torch.nn.Module):
         """
         lessons = [self.lesson(each, ()) for each in inputs]
         memory, targets = self._read(lessons)
-        live = [[Beam(start, start)] for start in (self._start(lesson.scope) for lesson in lessons)]
+        decoding = Decoding(self.model.get_decoder(), memory)
+        tree = Steps(partial(self._decode, decoding=decoding, targets=targets))
+        tree.grow([(owner, ~owner, self.prefix) for owner in range(len(inputs))])
+        live, nulls = [], list[float]()
+        for owner, lesson in enumerate(lessons):
+            start, last = self.start(lesson.scope), (owner + 1) * len(self.prefix) - 1
+            live.append([Beam(start, start, last - 1 if len(self.prefix) > 1 else ~owner, self.prefix[-1])])
         finished: list[list[Beam]] = [[] for _ in inputs]
-        # One cache holds every beam's tokens, and each sees only its own, so nothing is ever reordered.
-        cache = EncoderDecoderCache(DynamicCache(), DynamicCache())
-        hidden, sees = self._begin(
-            [(owner, self._prefix) for owner in range(len(inputs))], memory, targets, cache
-        )
-        nulls = None
-        while True:
-            steps = [_Step(owner, b.cursor, b.tokens) for owner, beams in enumerate(live) for b in beams]
+        while any(live):
+            ready = self._fed_rows(live, tree)
+            steps = [_Step(owner, beam.cursor, beam.tokens) for owner in ready for beam in live[owner]]
+            hidden = tree.states([row for rows in ready.values() for row in rows])
             ids, log_probs = self._score(hidden, targets, steps)
-            if nulls is None:
+            if not nulls:
                 null = ids.tolist().index(self._null)
                 nulls = log_probs[:, null].exp().tolist()
                 log_probs[:, null] = -torch.inf
-            options, row = self._options(ids, log_probs), 0
-            for index, beams in enumerate(live):
-                rows, done = range(row, row + len(beams)), finished[index]
+            options = iter(self._options(ids, log_probs))
+            for owner, rows in ready.items():
+                done = finished[owner]
                 floor = max((beam.probability for beam in done), default=0.0)
-                grown = step(beams, rows, options[rows.start : rows.stop], floor)[
-                    : self.settings.beams - len(done)
-                ]
+                grown = step(live[owner], rows, list(islice(options, len(rows))), floor)
+                del grown[self.settings.beams - len(done) :]
                 done += [beam for beam in grown if len(beam.programs) == count]
-                is_hopeless = nulls[index] > _SURELY_NULL
-                live[index] = [] if is_hopeless else [beam for beam in grown if len(beam.programs) < count]
-                row = rows.stop
-            fed = [(owner, beam.token) for owner, beams in enumerate(live) for beam in beams]
-            if not fed:
-                break
-            itself = torch.eye(len(fed), dtype=torch.bool, device=sees.device)
-            sees = torch.cat([sees[[beam.row for beams in live for beam in beams]], itself], 1)
-            hidden = self._decode(fed, sees, memory, targets, cache)
+                is_hopeless = nulls[owner] > _SURELY_NULL
+                live[owner] = [] if is_hopeless else [beam for beam in grown if len(beam.programs) < count]
         return [
             Drafts(null, tuple(_draft(beam, list(prepared.bindings)) for beam in beams))
             for null, beams, prepared in zip(nulls, finished, inputs, strict=True)
         ]
+
+    def rehearse(self, first: str, second: str) -> None:
+        """Reads two texts, and then the likes of a program, for `freeze` to watch."""
+        texts = ("premise", "hypothesis") if self.pointer.matcher is None else ("passage", "question")
+        prepared = prepare(**dict(zip(texts, (first, second), strict=True)))
+        memory, targets = self._read([self.lesson(prepared, ())])
+        symbols = list(prepared.bindings)
+        tokens = self.pointers.tokens(_REHEARSED.format(*symbols), symbols, self.tokenize)
+        self._begin([(0, [*self.prefix, *tokens])], Decoding(self.model.get_decoder(), memory), targets)
+
+    @staticmethod
+    def _fed_rows(live: Sequence[Sequence[Beam]], tree: Steps) -> dict[int, list[int]]:
+        """The rows of the inputs whose beams can all go on. If there are none, the decoder takes a step."""
+        while True:
+            rows = {owner: [tree.row(b.row, b.token) for b in beams] for owner, beams in enumerate(live)}
+            if ready := {owner: each for owner, each in rows.items() if each and None not in each}:
+                return cast(dict[int, list[int]], ready)
+            beams = [(o, b) for o, each in enumerate(live) for b in each if tree.row(b.row, b.token) is None]
+            # A step for a few tokens waits on the weights, so the punctuation that should follow rides free.
+            is_small = len(beams) <= _FEW_BEAMS
+            tree.grow([(o, b.row, [b.token, *(b.cursor.expected() if is_small else ())]) for o, b in beams])
 
     def _options(self, ids: torch.Tensor, log_probs: torch.Tensor) -> list[list[Option]]:
         values, columns = log_probs.cpu().topk(min(self.settings.beams, len(ids)))
@@ -221,7 +241,7 @@ class ProgramDecoder(torch.nn.Module):
         self, hidden: torch.Tensor, targets: Sequence[Targets], steps: Sequence[_Step]
     ) -> tuple[torch.Tensor, torch.Tensor]:
         """The sorted ids that any step allows, and each step's log-probabilities over them."""
-        first, most = self._pointers.first, max(len(each.keys) for each in targets)
+        first, most = self.pointers.first, max(len(each.keys) for each in targets)
         pointed, done = [], 0
         for owner, own in groupby(steps, lambda each: each.owner):
             histories = [[token - first for token in each.tokens if token >= first] for each in own]
@@ -229,14 +249,17 @@ class ProgramDecoder(torch.nn.Module):
             pointed.append(pad(scores, (0, most - scores.shape[1])))
             done += len(histories)
         allowed = [allowed_ids(each.cursor, [self._end]) for each in steps]
-        used = torch.zeros(first + most, dtype=torch.bool)
-        used.index_fill_(0, torch.cat(allowed), True)[first:] = True
-        ids, column_of = used.nonzero()[:, 0], used.cumsum(0) - 1
-        words, head = ids[ids < first], self.model.get_output_embeddings().weight
+        ids, columns = torch.cat([*allowed, torch.arange(first, first + most)]).unique(return_inverse=True)
+        mask = as_mask(columns.split([*map(len, allowed), most])[:-1], len(ids))
+        words, head = ids[: len(ids) - most].to(hidden.device), self.model.get_output_embeddings().weight
         logits = torch.cat(
-            [hidden @ head[words].T + self.model.final_logits_bias[0, words], torch.cat(pointed)], 1
+            [
+                hidden @ head.index_select(0, words).T + self.model.final_logits_bias[0, words],
+                torch.cat(pointed),
+            ],
+            1,
         )
-        return ids, restricted_log_softmax(logits, as_mask([column_of[each] for each in allowed], len(ids)))
+        return ids, restricted_log_softmax(logits, mask)
 
     def _read(self, lessons: Sequence[Lesson]) -> tuple[Memory, list[Targets]]:
         parts = [(each.input_ids[: each.shared], each.input_ids[each.shared :]) for each in lessons]
@@ -249,29 +272,26 @@ class ProgramDecoder(torch.nn.Module):
     def _begin(
         self,
         runs: Sequence[tuple[int, list[int]]],
-        memory: Memory,
+        decoding: Decoding,
         targets: Sequence[Targets],
-        cache: Any = None,
-    ) -> tuple[torch.Tensor, torch.Tensor]:
-        """Feeds each owner's tokens. Gives the states from the prefix's last on, and what they saw."""
-        run_of, position = torch.tensor(
-            [(run, position) for run, (_, tokens) in enumerate(runs) for position in range(len(tokens))],
-            device=memory.states.device,
-        ).T
+    ) -> torch.Tensor:
+        """Feeds each owner's tokens. Gives the states from the prefix's last on."""
+        places = [(run, position) for run, (_, tokens) in enumerate(runs) for position in range(len(tokens))]
+        run_of, position = torch.tensor(places).T
         sees = (run_of[:, None] == run_of).tril()
         fed = [(owner, token) for owner, tokens in runs for token in tokens]
-        kept = position >= len(self._prefix) - 1
-        return self._decode(fed, sees, memory, targets, cache)[kept], sees[kept]
+        kept = position >= len(self.prefix) - 1
+        return self._decode(fed, sees, decoding, targets)[kept]
 
     def _decode(
         self,
         fed: Sequence[tuple[int, int]],
         sees: torch.Tensor,
-        memory: Memory,
+        decoding: Decoding,
         targets: Sequence[Targets],
-        cache: Any,
     ) -> torch.Tensor:
-        decoder, first = self.model.get_decoder(), self._pointers.first
+        decoder, first = self.model.get_decoder(), self.pointers.first
+        sees = sees.to(decoder.embed_tokens.weight.device)
         words = decoder.embed_tokens(
             torch.tensor([min(token, first - 1) for _, token in fed], device=sees.device)
         )
@@ -279,11 +299,11 @@ class ProgramDecoder(torch.nn.Module):
             word if token < first else targets[owner].inputs[token - first].to(word)
             for word, (owner, token) in zip(words, fed, strict=True)
         ]
-        return decode(decoder, torch.stack(inputs), sees, memory, [owner for owner, _ in fed], cache)
+        return decoding.feed(torch.stack(inputs), sees, [owner for owner, _ in fed])
 
     def _spelled(self, program: str, prepared: Prepared, scope: Scope) -> list[int]:
         """The program's tokens, or none if the constraint refuses them."""
-        tokens = self._pointers.tokens(program, list(prepared.bindings), self.tokenize)
+        tokens = self.pointers.tokens(program, list(prepared.bindings), self.tokenize)
         last = self._cursors(scope, tokens)[-1]
         return tokens if last and last.can_end else []
 
@@ -291,12 +311,12 @@ class ProgramDecoder(torch.nn.Module):
         scope = replace(Scope.of(prepared, result_type=self._result_type), signatures=self._signatures)
         return scope if self._quotes else replace(scope, sources=())
 
-    def _start(self, scope: Scope) -> Cursor:
-        return self._pointers.start(scope, self.settings.max_program_tokens)
+    def start(self, scope: Scope) -> Cursor:
+        return self.pointers.start(scope, self.settings.max_program_tokens)
 
     def _cursors(self, scope: Scope, tokens: list[int]) -> list[Cursor | None]:
         """The cursor before each token, and before the end token."""
-        cursors: list[Cursor | None] = [self._start(scope)]
+        cursors: list[Cursor | None] = [self.start(scope)]
         for token in tokens:
             cursors.append(cursors[-1] and cursors[-1].advance(token))
         return cursors

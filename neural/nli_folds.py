@@ -19,6 +19,8 @@ from nspdsl.errors import InputError
 from .folder import CONFIG_NAME, ModelFolder
 from .nli_evaluation import Evaluation
 from .nli_training import Config, digest, fit, settings_for
+from .precision import choose_precision
+from .pretrained import choose_device
 from .training import make_accelerator
 from .verifier import Verifier
 
@@ -34,6 +36,7 @@ def cross_validate(
     out: str | Path | None = None,
     device: str | None = None,
     expert: Policy | str = Policy.PROGRAMS_FIRST,
+    precision: str = "auto",
 ) -> tuple[dict[str, Any], list[dict[str, Any]]]:
     """The mean scores with each fold's, and the predictions.
 
@@ -49,6 +52,7 @@ def cross_validate(
     settings = settings_for(config, start)
     if make_accelerator(settings, device).num_processes > 1:
         raise InputError("cross-validation runs in one process: start it without accelerate launch")
+    choose_precision(precision, choose_device(device))
     if start:
         print(
             f"Every fold starts from {model}: the scores hold only if it never saw these rows.",
@@ -70,7 +74,8 @@ def cross_validate(
             *earlier, last = folder.config["training"]
             if (earlier, last["digest"], last["settings"]) != (history, digest(training), asdict(settings)):
                 raise InputError(f"{path} is from a run with other data or settings: choose another --out")
-            evaluation = Evaluation(Verifier(folder, device=device, expert=expert), test, two_way)
+            verifier = Verifier(folder, device=device, expert=expert, precision=precision)
+            evaluation = Evaluation(verifier, test, two_way)
             scores.append(evaluation.scores())
             predictions += [{**row, "fold": number} for row in evaluation.predictions()]
     summary: dict[str, Any] = {

@@ -20,7 +20,7 @@ from nspdsl.questions.response import Candidate, Expert
 from nspdsl.questions.supervision import DIGITS, Supervised, answer_places, places_used
 from nspdsl.questions.traits import TRAITS, figures_of, traits_of
 from nspdsl.settings import PredictorSettings
-from nspdsl.tagging import Prepared
+from nspdsl.tagging import Prepared, prepare
 from nspdsl.words import Span
 
 from .adapters import make_trainable
@@ -70,7 +70,7 @@ class _Logits(NamedTuple):
 
 
 class Predictors(torch.nn.Module):
-    def __init__(self, settings: PredictorSettings) -> None:
+    def __init__(self, settings: PredictorSettings, for_training: bool = True) -> None:
         super().__init__()
         self.settings = settings
         self.tokenizer = load(AutoTokenizer, settings.base_model)
@@ -79,7 +79,7 @@ class Predictors(torch.nn.Module):
         )
         config.num_labels = 2
         model = load(AutoModelForQuestionAnswering, settings.base_model, config=config, dtype=torch.float32)
-        make_trainable(model, settings)
+        make_trainable(model, settings, for_training)
         self.encoder = model.base_model
         self.summary_width = 2 * config.hidden_size
         # All three start from the base model's own span head, which a SQuAD model has trained.
@@ -182,6 +182,9 @@ class Predictors(torch.nn.Module):
             readings.append(Reading(candidates, logits.types.softmax(0).tolist(), logits.summary))
         return readings
 
+    def rehearse(self, passage: str, question: str) -> None:
+        self.read([self.input(prepare(passage=passage, question=question))])
+
     def _logits(self, lessons: Sequence[Lesson]) -> list[_Logits]:
         opening, end, device = (
             self.tokenizer.cls_token_id,
@@ -227,7 +230,8 @@ def _token_hints(lesson: Lesson) -> tuple[torch.Tensor, ...]:
         strict=True,
     )
     by_token = (
-        torch.tensor(rows)[[word_at(words, token.end - 1) for token in tokens]] for words, tokens, rows in texts
+        torch.tensor(rows)[[word_at(words, token.end - 1) for token in tokens]]
+        for words, tokens, rows in texts
     )
     return *by_token, torch.arange(DIGITS) == hints.count
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 import torch
@@ -47,12 +46,6 @@ def choose_device(name: str | torch.device | None) -> torch.device:
     ):
         raise InputError(f"this machine has no {device} device that torch can use: try --device cpu")
     return device
-
-
-def mixed_precision(device: torch.device) -> AbstractContextManager[object]:
-    """For prediction: bf16 on a GPU that has it."""
-    is_used = device.type == "cuda" and has_fast_bf16(device)
-    return torch.autocast(device.type, torch.bfloat16) if is_used else nullcontext()
 
 
 def has_fast_bf16(device: torch.device) -> bool:

@@ -16,29 +16,36 @@ from nspdsl.decoding import Cursor, TokenMasks, Vocabulary
 from nspdsl.errors import InputError
 
 _MASKS: WeakKeyDictionary[Any, TokenMasks] = WeakKeyDictionary()
+_OPENINGS: WeakKeyDictionary[Any, int | None] = WeakKeyDictionary()
 
 
 def masks_for(tokenizer: Any) -> TokenMasks:
     """The masks over a tokenizer's vocabulary, kept for as long as the tokenizer lives."""
     if tokenizer not in _MASKS:
-        spell = _speller(tokenizer)
-        added = {*tokenizer.all_special_ids, *tokenizer.added_tokens_decoder}
-        spellings = {id_: spell(token) for token, id_ in tokenizer.get_vocab().items() if id_ not in added}
-        _MASKS[tokenizer] = TokenMasks(Vocabulary(spellings))
+        _MASKS[tokenizer] = TokenMasks(Vocabulary(spellings_of(tokenizer)))
     return _MASKS[tokenizer]
+
+
+def spellings_of(tokenizer: Any) -> dict[int, bytes]:
+    """The bytes that each ordinary token writes."""
+    spell, added = _speller(tokenizer), {*tokenizer.all_special_ids, *tokenizer.added_tokens_decoder}
+    return {id_: spell(token) for token, id_ in tokenizer.get_vocab().items() if id_ not in added}
 
 
 def opening_token(tokenizer: Any) -> int | None:
     """The token with which this tokenizer's labels begin, as BART's do with `<s>`."""
-    wrapped = tokenizer("").input_ids
-    return int(wrapped[0]) if wrapped == [tokenizer.bos_token_id, tokenizer.eos_token_id] else None
+    if tokenizer not in _OPENINGS:
+        wrapped = tokenizer("").input_ids
+        is_opened = wrapped == [tokenizer.bos_token_id, tokenizer.eos_token_id]
+        _OPENINGS[tokenizer] = int(wrapped[0]) if is_opened else None
+    return _OPENINGS[tokenizer]
 
 
 def allowed_ids(cursor: Cursor | None, end_tokens: Sequence[int]) -> torch.Tensor:
     """What may follow. A finished or dead prefix may only end, so that no row is left without a token."""
     ids = cursor.allowed() if cursor else array("q")
     if not ids or (cursor and cursor.can_end):
-        ids = ids + array("q", end_tokens)
+        ids.extend(end_tokens)
     return torch.frombuffer(ids, dtype=torch.int64)
 
 
@@ -58,8 +65,8 @@ def _speller(tokenizer: Any) -> Callable[[str], bytes]:
     decoder = getattr(getattr(tokenizer, "backend_tokenizer", None), "decoder", None)
     description = json.dumps(json.loads(decoder.__getstate__()), ensure_ascii=False) if decoder else ""
     if "ByteLevel" in description:
-        byte_of = {character: byte for byte, character in bytes_to_unicode().items()}
-        return lambda token: bytes(byte_of[character] for character in token)
+        byte_of = {ord(character): byte for byte, character in bytes_to_unicode().items()}
+        return lambda token: token.translate(byte_of).encode("latin-1")
     if "▁" in description:
         return _sentencepiece_bytes
     raise InputError(

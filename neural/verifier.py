@@ -17,11 +17,12 @@ from nspdsl.settings import NliSettings, updated
 from nspdsl.tagging import Prepared, prepare
 from nspdsl.values import Type
 
-from .adapters import merge_adapter, set_trained_weights
+from .adapters import fold_in
 from .batching import in_batches
 from .classifier import Classifier
 from .decoder import ProgramDecoder
 from .folder import ModelFolder
+from .precision import choose_precision, computing_in, freeze
 from .pretrained import choose_device
 
 _DECODER_BATCH = 32
@@ -38,19 +39,24 @@ class Verifier:
         device: str | None = None,
         expert: Policy | str = Policy.PROGRAMS_FIRST,
         language: Language | None = None,
+        precision: str = "auto",
     ) -> None:
         self.folder = folder
         self.device = choose_device(device)
+        self.precision = choose_precision(precision, self.device)
         self.language = language or Language()
         self.settings = updated(NliSettings(), folder.config["settings"])
         self.policy = self._resolve(expert)
         self.gate = Gate(**folder.config["gate"])
         self.decoder = ProgramDecoder(
-            self.settings.decoder, folder.signatures(self.language), Type.BOOLEAN, folder.config["quotes"]
+            self.settings.decoder,
+            folder.signatures(self.language),
+            Type.BOOLEAN,
+            folder.config["quotes"],
+            for_training=False,
         )
-        set_trained_weights(self.decoder, folder.weights("decoder") or {})
-        merge_adapter(self.decoder)
-        self.decoder.to(self.device).eval()
+        fold_in(self.decoder, folder.weights("decoder") or {}, self.settings.decoder)
+        freeze(self.decoder, self.precision, self.device, self.decoder.rehearse)
 
     @classmethod
     def from_pretrained(
@@ -60,12 +66,20 @@ class Verifier:
         device: str | None = None,
         expert: Policy | str = Policy.PROGRAMS_FIRST,
         language: Language | None = None,
+        precision: str = "auto",
     ) -> Verifier:
         """`model` is a folder or a hub name, and by default the shipped model.
 
         `expert` is "programs-first", "development" (the paper's rule), "program" or "classifier".
+        `precision` is "auto", "int8", "bf16" or "fp32".
         """
-        return cls(ModelFolder.open(model, "nli"), device=device, expert=expert, language=language)
+        return cls(
+            ModelFolder.open(model, "nli"),
+            device=device,
+            expert=expert,
+            language=language,
+            precision=precision,
+        )
 
     def predict(self, premise: str, hypothesis: str) -> Verdict:
         return self.predict_batch([(premise, hypothesis)])[0]
@@ -90,9 +104,9 @@ class Verifier:
     def draft(self, cases: Sequence[Case]) -> list[Candidates]:
         """The decoder's programs for each claim, with what they find."""
         inputs = [case.local for case in cases]
-        drafts = in_batches(
-            inputs, lambda each: len(each.text), partial(self.decoder.write, count=2), _DECODER_BATCH
-        )
+        with computing_in(self.precision, self.device):
+            write = partial(self.decoder.write, count=2)
+            drafts = in_batches(inputs, lambda each: len(each.text), write, _DECODER_BATCH)
         return [Candidates.of(case, each, self.language) for case, each in zip(cases, drafts, strict=True)]
 
     def panel(self) -> Panel:
@@ -101,16 +115,16 @@ class Verifier:
     @cached_property
     def classifier(self) -> Classifier:
         weights = self.folder.weights("classifier")
-        classifier = Classifier(self.settings.classifier, adapted=weights is not None)
+        classifier = Classifier(self.settings.classifier, adapted=weights is not None, for_training=False)
         if weights is not None:
-            set_trained_weights(classifier, weights)
-            merge_adapter(classifier)
-        return classifier.to(self.device).eval()
+            fold_in(classifier, weights, self.settings.classifier)
+        freeze(classifier, self.precision, self.device, lambda *pair: classifier.distributions([pair]))
+        return classifier
 
     def _classify(self, pairs: list[Pair]) -> Sequence[Probabilities]:
-        return in_batches(
-            pairs, lambda pair: sum(map(len, pair)), self.classifier.probabilities, _CLASSIFIER_BATCH
-        )
+        classify = self.classifier.probabilities
+        with computing_in(self.precision, self.device):
+            return in_batches(pairs, lambda pair: sum(map(len, pair)), classify, _CLASSIFIER_BATCH)
 
     def _resolve(self, expert: Policy | str) -> Policy:
         if expert not in tuple(Policy):

@@ -38,10 +38,12 @@ __all__ = [
 ]
 
 if not TYPE_CHECKING:
+    _TAGGERS = "Prepared", "Tag", "prepare", "tag"
+
     # Names load on first use, so that importing one module doesn't pay for the parser and the tagger.
     def __getattr__(name: str) -> object:
         if name in __all__:
-            for module_name in ("errors", "values", "tagging", "language"):
+            for module_name in ("errors", "values", "tagging" if name in _TAGGERS else "language"):
                 module = import_module(f"{__name__}.{module_name}")
                 if hasattr(module, name):
                     return globals().setdefault(name, getattr(module, name))

@@ -1,66 +1,38 @@
 """The command line. Each command is a module that parses its arguments, calls the library and prints."""
 
 import io
+import os
 import sys
-from typing import Annotated, Any
+from typing import TYPE_CHECKING
 
-import typer
-from typer.core import TyperGroup
+from nspdsl.cli.quick import plain_result
 
-from nspdsl import __version__
-from nspdsl.cli import annotate, ask, evaluate, generate, grammar, probe, prove, run, tag, train, verify
-from nspdsl.cli.options import ALLOW_LEADING_MINUS
-from nspdsl.cli.output import EXIT_WRONG_CALL, print_message, print_result
-from nspdsl.errors import InputError
+if TYPE_CHECKING:
+    from nspdsl.cli.commands import app
 
-
-class _Commands(TyperGroup):
-    def invoke(self, ctx: Any) -> Any:
-        try:
-            return super().invoke(ctx)
-        except InputError as error:
-            print_message("error: " + " ".join(str(error).splitlines()))
-            raise typer.Exit(EXIT_WRONG_CALL) from None
-
-
-# Without Rich's help and errors, start-up is quick and nothing that a user typed is read as markup.
-app = typer.Typer(
-    cls=_Commands,
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-)
-app.command("run", context_settings=ALLOW_LEADING_MINUS)(run.run)
-app.command("tag", context_settings=ALLOW_LEADING_MINUS)(tag.tag)
-app.command("grammar")(grammar.grammar)
-app.command("ask")(ask.ask)
-app.command("verify")(verify.verify)
-app.command("prove")(prove.prove)
-app.command("probe")(probe.probe)
-app.command("annotate")(annotate.annotate)
-app.add_typer(evaluate.app, name="eval")
-app.add_typer(generate.app, name="generate")
-app.add_typer(train.app, name="train")
-
-
-def _print_version(wanted: bool) -> None:
-    if wanted:
-        print_result(f"nspdsl {__version__}")
-        raise typer.Exit
-
-
-@app.callback()
-def _top_level(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
-    ] = False,
-) -> None:
-    """Answer numerical questions and check claims about text, with programs that run exactly."""
+__all__ = ["app", "main"]
 
 
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A character that the terminal's encoding lacks is no reason to lose a result.
         sys.stdout.reconfigure(errors="backslashreplace")
-    app(prog_name="nspdsl")
+    if (result := plain_result(sys.argv[1:])) is None:
+        from nspdsl.cli.commands import app
+
+        app(prog_name="nspdsl")
+    try:
+        print(result, flush=True)
+    except BrokenPipeError:
+        # At once, since a normal exit would flush again and complain.
+        os._exit(1)
+
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name != "app":
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from nspdsl.cli.commands import app
+
+        return app

@@ -37,6 +37,7 @@ def ask(
     candidates: Annotated[bool, typer.Option("--candidates", help="Show every expert's answer.")] = False,
     model: plugin.Model = None,
     device: plugin.Device = None,
+    precision: plugin.Precision = "auto",
 ) -> None:
     """Answer a question about a passage, and show the expert, the program and the numbers used.
 
@@ -46,7 +47,7 @@ def ask(
         if passage is None or question is None:
             raise InputError("give --passage and --question, or --file")
         prepared = nspdsl.prepare(passage=passage, question=question)
-        answerer = plugin.neural().QuestionAnswerer.from_pretrained(model, device=device)
+        answerer = plugin.neural().QuestionAnswerer.from_pretrained(model, device=device, precision=precision)
         [response] = answerer.respond([answerer.checked(prepared)])
         if as_json:
             print_json(response.to_json())
@@ -58,7 +59,7 @@ def ask(
     records = read_records(file, ["passage", "question"])
     # A file that can't be read is refused before the models load, and a model before any row is blamed.
     first = list(islice(records, 1))
-    answerer = plugin.neural().QuestionAnswerer.from_pretrained(model, device=device)
+    answerer = plugin.neural().QuestionAnswerer.from_pretrained(model, device=device, precision=precision)
 
     def read(record: Record) -> Any:
         texts = record.text("passage"), record.text("question")

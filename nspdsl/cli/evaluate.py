@@ -26,6 +26,7 @@ def nli(
     as_json: options.AsJson = False,
     model: plugin.Model = None,
     device: plugin.Device = None,
+    precision: plugin.Precision = "auto",
     expert: plugin.Expert = "programs-first",
     folds: Annotated[
         int | None,
@@ -58,7 +59,7 @@ def nli(
     examples = sample_of(every_row, sample)
     neural = plugin.neural()
     if folds is None:
-        verifier = neural.Verifier.from_pretrained(model, device=device, expert=expert)
+        verifier = neural.Verifier.from_pretrained(model, device=device, precision=precision, expert=expert)
         evaluation = neural.Evaluation(verifier, examples, lacks_contradictions([e.label for e in every_row]))
         scores, rows = evaluation.scores(), evaluation.predictions()
     else:
@@ -72,6 +73,7 @@ def nli(
             out=out,
             device=device,
             expert=expert,
+            precision=precision,
         )
     if as_json:
         print_json(scores)
@@ -91,6 +93,7 @@ def qa(
     as_json: options.AsJson = False,
     model: plugin.Model = None,
     device: plugin.Device = None,
+    precision: plugin.Precision = "auto",
 ) -> None:
     """Print DROP's exact match and F1 for `ask`, with breakdowns."""
     from nspdsl.claims.scoring import sample_of
@@ -106,7 +109,9 @@ def qa(
             f"{uses} rows have the id {name}, and the predictions file has one answer for each id"
         )
     neural = plugin.neural()
-    evaluation = neural.QaEvaluation(neural.QuestionAnswerer.from_pretrained(model, device=device), examples)
+    evaluation = neural.QaEvaluation(
+        neural.QuestionAnswerer.from_pretrained(model, device=device, precision=precision), examples
+    )
     if predictions:
         replace_file(predictions, f"{json_line(evaluation.predictions())}\n".encode())
     scores = evaluation.scores()

@@ -1,6 +1,7 @@
 """The way from the core's commands to `nspdsl.neural`, which needs the `neural` extra."""
 
 from importlib import import_module
+from importlib.util import find_spec
 from typing import Annotated, Any
 
 import typer
@@ -15,6 +16,14 @@ Model = Annotated[
 ]
 Device = Annotated[
     str | None, typer.Option("--device", metavar="DEVICE", help="Default: cuda, then mps, then cpu.")
+]
+Precision = Annotated[
+    str,
+    typer.Option(
+        "--precision",
+        metavar="KIND",
+        help="int8, bf16 or fp32. The default, auto, is the fastest that the device has.",
+    ),
 ]
 Expert = Annotated[
     str,
@@ -33,16 +42,13 @@ Config = Annotated[
     str | None, typer.Option("--config", metavar="FILE", help="Training settings, in TOML or JSON.")
 ]
 
-_EXTRA = {"accelerate", "huggingface_hub", "numpy", "peft", "safetensors", "torch", "transformers"}
+_EXTRA = "torch", "transformers", "accelerate", "huggingface_hub", "numpy", "peft", "safetensors"
 
 
 def neural() -> Any:
-    try:
-        return import_module("nspdsl.neural")
-    except ModuleNotFoundError as error:
-        if (error.name or "").partition(".")[0] not in _EXTRA:
-            raise
+    if missing := next((name for name in _EXTRA if find_spec(name) is None), None):
         raise InputError(
-            f'this command needs {error.name}. Run pip install ".[neural]" in the nspdsl folder, or '
+            f'this command needs {missing}. Run pip install ".[neural]" in the nspdsl folder, or '
             'pip install "nspdsl[neural] @ URL" with the URL that nspdsl came from'
-        ) from None
+        )
+    return import_module("nspdsl.neural")

@@ -9,6 +9,7 @@ import typer
 import nspdsl
 from nspdsl.cli import options
 from nspdsl.cli.output import EXIT_NULL, print_json, print_message, print_result, print_rows, print_table
+from nspdsl.cli.quick import read_binds
 from nspdsl.data.records import Record, read_records
 from nspdsl.errors import InputError
 from nspdsl.printing import format_value, shorten
@@ -50,7 +51,7 @@ def run(
     if program is None:
         raise InputError("give a PROGRAM, as in: nspdsl run 'diff(N1,N2)' --bind N1=53 --bind N2=24")
     compiled, prepared = nspdsl.compile(program), options.prepare_texts(*texts)
-    bindings = {**(prepared.bindings if prepared else {}), **_read_binds(bind or [])}
+    bindings = {**(prepared.bindings if prepared else {}), **read_binds(bind or [])}
     explanation = compiled.explain(bindings)
     result, steps = explanation.value, explanation.steps if explain else None
     if as_json:
@@ -62,19 +63,6 @@ def run(
     if isinstance(result, Null):
         _report(result, compiled, bindings)
         raise typer.Exit(EXIT_NULL)
-
-
-def _read_binds(assignments: list[str]) -> dict[str, str]:
-    bindings: dict[str, str] = {}
-    for assignment in assignments:
-        name, equals, value = (part.strip() for part in assignment.partition("="))
-        if not (equals and value and nspdsl.compile(name).symbols == (name,)):
-            raise InputError(
-                f'--bind takes a symbol and a value, as in N1=53, but got "{shorten(assignment)}"'
-            )
-        if bindings.setdefault(name, value) != value:
-            raise InputError(f"{shorten(name)} is bound twice, to different values")
-    return bindings
 
 
 def _answer_row(record: Record, *, explain: bool) -> dict[str, Any]:

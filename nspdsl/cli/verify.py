@@ -24,6 +24,7 @@ def verify(
     as_json: options.AsJson = False,
     model: plugin.Model = None,
     device: plugin.Device = None,
+    precision: plugin.Precision = "auto",
     expert: plugin.Expert = "programs-first",
 ) -> None:
     """Check each sentence of a hypothesis against a premise, and show the programs.
@@ -34,7 +35,9 @@ def verify(
         if premise is None or hypothesis is None:
             raise InputError("give --premise and --hypothesis, or --file")
         prepared = nspdsl.prepare(premise=premise, hypothesis=hypothesis)
-        verifier = plugin.neural().Verifier.from_pretrained(model, device=device, expert=expert)
+        verifier = plugin.neural().Verifier.from_pretrained(
+            model, device=device, precision=precision, expert=expert
+        )
         [verdict] = verifier.verdicts([verifier.cases(prepared)])
         if as_json:
             print_json(verdict.to_json())
@@ -46,7 +49,9 @@ def verify(
     records = read_records(file, ["premise", "hypothesis"])
     # A file that can't be read is refused before the models load, and a model before any row is blamed.
     first = list(islice(records, 1))
-    verifier = plugin.neural().Verifier.from_pretrained(model, device=device, expert=expert)
+    verifier = plugin.neural().Verifier.from_pretrained(
+        model, device=device, precision=precision, expert=expert
+    )
 
     def read(record: Record) -> Any:
         texts = record.text("premise"), record.text("hypothesis")

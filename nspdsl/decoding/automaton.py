@@ -1,188 +1,115 @@
-"""A lazily built deterministic automaton over the bytes of the programs in a scope.
-
-It matches the typed rules top-down. A thread is a place in a production, with the continuation to take when
-that production ends. Threads that wait for the same rule share one continuation, so overloaded functions cost
-nothing extra however deep they nest, and equal sets of threads are one state, whatever prefix led to them.
-"""
+"""The automaton over the bytes of one input's programs: a shared skeleton, with this input in its holes."""
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Hashable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache, partial
-from graphlib import TopologicalSorter
 from typing import TypeAlias
 
-from nspdsl.decoding.rules import START, Characters, Element, Production, Reference, Rules, spell_out
-from nspdsl.decoding.spans import QUOTE, SpanPrefix, Spans
-from nspdsl.decoding.typed_grammar import TEXT_TERMINAL, Scope, typed_rules
+from nspdsl.decoding.holes import QUOTED, Hole, SpanPrefix, Spans, names
+from nspdsl.decoding.skeleton import Skeleton, State
+from nspdsl.decoding.typed_grammar import Scope
+from nspdsl.values import Type
 
-# The cost of a byte that is no token by itself. Any other byte costs 1.
-COSTLY = 1_000_000
+# A state, or a place in a hole with the state that comes after it.
+Route: TypeAlias = tuple[Hole | None, State]
 
-
-@dataclass(eq=False, slots=True)
-class _Read:
-    """A place that reads one byte. None, here and below, is the end of the production."""
-
-    edges: dict[int, _Place | None]
-    cost: int
+_MAX_SKELETONS = 64
+_MAX_STATES = 100_000
+_HOLE_OF_TYPE = {type_: f"<{type_}>" for type_ in Type}
 
 
-@dataclass(eq=False, slots=True)
-class _Enter:
-    rule: str
-    then: _Place | None
-    cost: int
+def cost_of(route: Route) -> int:
+    """The cost in bytes of the cheapest way to finish the program."""
+    hole, state = route
+    return state.cost + (hole.cost if hole else 0)
 
 
-_Place: TypeAlias = _Read | _Enter | SpanPrefix
-_Thread: TypeAlias = "tuple[_Place, State]"
+class Skeletons:
+    """A bounded store of skeletons. `alphabet` holds the bytes that a tokenizer can write one at a time."""
 
+    def __init__(self, alphabet: Collection[int]) -> None:
+        self.alphabet = frozenset(alphabet)
+        self._known: dict[Hashable, tuple[Skeleton, Scope]] = {}
 
-@dataclass(eq=False)
-class State:
-    """Where a prefix stands. The same class serves as a thread's continuation."""
-
-    automaton: Automaton = field(repr=False)
-    threads: frozenset[_Thread]
-    accepting: bool
-
-    @cached_property
-    def cost(self) -> int:
-        """The cost in bytes of the cheapest way to finish the program."""
-        return 0 if self.accepting else min(place.cost + after.cost for place, after in self.threads)
-
-    @cached_property
-    def edges(self) -> dict[int, State]:
-        return self.automaton.edges_from(self)
-
-    @cached_property
-    def loop(self) -> frozenset[int]:
-        """The bytes that lead back here, such as the digits of a number."""
-        return frozenset(byte for byte, target in self.edges.items() if target is self)
-
-    def after(self, data: bytes) -> State | None:
-        state = self
-        for byte in data:
-            if byte not in state.edges:
-                return None
-            state = state.edges[byte]
-        return state
+    def fitting(self, scope: Scope, holes: Mapping[str, Hole]) -> Skeleton:
+        costs = {name: hole.cost for name, hole in holes.items()}
+        # Hashing the signatures would take longer than masking a program. The scope keeps their id alive.
+        given = scope.symbols is None, scope.sources == ()
+        key = id(scope.signatures), scope.result_types, scope.allow_null, given, frozenset(costs.items())
+        if key not in self._known or len(self._known[key][0]) > _MAX_STATES:
+            if len(self._known) >= _MAX_SKELETONS:
+                del self._known[next(iter(self._known))]
+            symbols = tuple((name, type_) for type_, name in _HOLE_OF_TYPE.items() if name in holes)
+            general = replace(scope, symbols=scope.symbols and symbols, sources=scope.sources and ("",))
+            self._known[key] = Skeleton(general, costs, self.alphabet), general
+        return self._known[key][0]
 
 
 class Automaton:
-    """`alphabet` holds the bytes that the tokenizer can write one at a time."""
+    """Given the same `skeletons`, automata share their states, and `alphabet` is that store's."""
 
-    def __init__(self, scope: Scope, alphabet: Collection[int] = range(256)) -> None:
-        self._states: dict[tuple[frozenset[_Thread], bool], State] = {}
-        alphabet = frozenset(alphabet)
-        spans = Spans(scope.sources or (), partial(_byte_cost, alphabet))
-        quoted = _read(alphabet, QUOTE.encode(), SpanPrefix(spans, spans.starts, empty=True))
-        places = _places(replace(scope, sources=scope.sources and ("",)), alphabet, quoted.cost)
-        self._entries = places.entries | {TEXT_TERMINAL: [quoted]}
-        self._order = places.order
-        end = self._states[frozenset(), True] = State(self, frozenset(), True)
-        program = _Enter(START, None, places.costs[START])
-        # Many tokenizers put a blank before the first word.
-        self.start = self._join([(program, end), (_read(alphabet, b" ", program), end)])
+    def __init__(
+        self, scope: Scope, alphabet: Collection[int] = range(256), skeletons: Skeletons | None = None
+    ) -> None:
+        skeletons = skeletons or Skeletons(alphabet)
+        symbols = defaultdict(list)
+        for name, type_ in scope.symbols or ():
+            symbols[_HOLE_OF_TYPE[type_]].append(name)
+        self.holes: dict[str, Hole] = {
+            QUOTED: SpanPrefix(Spans(scope.sources or (), skeletons.alphabet)),
+            **{hole: names(tuple(each), skeletons.alphabet) for hole, each in symbols.items()},
+        }
+        self._skeleton = skeletons.fitting(scope, self.holes)
 
     def __len__(self) -> int:
-        return len(self._states)
+        return len(self._skeleton)
 
-    def edges_from(self, state: State) -> dict[int, State]:
-        waiting: dict[str, list[tuple[_Place | None, State]]] = defaultdict(list)
-        moved: dict[int, list[tuple[_Place | None, State]]] = defaultdict(list)
+    @property
+    def start(self) -> Prefix:
+        return Prefix(self, ((None, self._skeleton.start),))
 
-        def visit(place: _Place, after: State) -> None:
-            if isinstance(place, _Enter):
-                waiting[place.rule].append((place.then, after))
-            else:
-                for byte, following in place.edges.items():
-                    moved[byte].append((following, after))
+    def after(self, routes: tuple[Route, ...], data: bytes) -> tuple[Route, ...]:
+        """There may be several: "N1" is a symbol, and the start of "N10"."""
+        for byte in data:
+            reached: list[Route] = []
+            for hole, state in routes:
+                if hole is None and byte in state.edges:
+                    reached.append((None, state.edges[byte]))
+                for place, after in [(hole, state)] if hole else self._holes_at(state):
+                    if byte in place.following:
+                        moved = place.after(byte)
+                        if moved.ends:
+                            reached.append((None, after))
+                        if not moved.ends or moved.following:
+                            reached.append((moved, after))
+            routes = tuple(reached)
+        return routes
 
-        for thread in state.threads:
-            visit(*thread)
-        for rule in self._order if waiting else ():
-            if rule in waiting:
-                continuation = self._join(waiting[rule])
-                for entry in self._entries[rule]:
-                    visit(entry, continuation)
-        return {byte: self._join(threads) for byte, threads in moved.items()}
-
-    def _join(self, threads: Iterable[tuple[_Place | None, State]]) -> State:
-        live: set[_Thread] = set()
-        accepting = False
-        for place, after in threads:
-            if place is None:
-                live |= after.threads
-                accepting |= after.accepting
-            else:
-                live.add((place, after))
-        key = frozenset(live), accepting
-        if key not in self._states:
-            self._states[key] = State(self, *key)
-        return self._states[key]
+    def _holes_at(self, state: State) -> list[tuple[Hole, State]]:
+        return [(self.holes[name], after) for name, after in state.holes.items()]
 
 
-class _Places:
-    """The places of every production, linked, with each rule's first places and least cost."""
+@dataclass(frozen=True, slots=True)
+class Prefix:
+    """Where the bytes so far have led."""
 
-    def __init__(self, scope: Scope, alphabet: frozenset[int], quote_cost: int) -> None:
-        self._alphabet = alphabet
-        rules = spell_out(typed_rules(scope), keep=TEXT_TERMINAL)
-        self.costs = self._rule_costs(rules, quote_cost)
-        self.entries = {name: [self._link(each) for each in rules[name]] for name in rules}
-        first_rules = {
-            name: [place.rule for place in places if isinstance(place, _Enter)]
-            for name, places in self.entries.items()
-        }
-        # A rule comes before those it starts with, so all that wait for one are known when it is entered.
-        self.order = list(TopologicalSorter(first_rules).static_order())[::-1]
+    automaton: Automaton = field(repr=False)
+    routes: tuple[Route, ...]
 
-    def _link(self, production: Production) -> _Place:
-        place: _Place | None = None
-        for element in reversed(production):
-            if isinstance(element, str):
-                for byte in reversed(element.encode()):
-                    place = _read(self._alphabet, [byte], place)
-            elif isinstance(element, Characters):
-                place = _read(self._alphabet, _members(element), place)
-            else:
-                place = _Enter(element.name, place, self.costs[element.name] + (place.cost if place else 0))
-        assert place is not None
-        return place
+    @property
+    def accepting(self) -> bool:
+        return any(hole is None and state.accepting for hole, state in self.routes)
 
-    def _rule_costs(self, rules: Rules, quote_cost: int) -> dict[str, int]:
-        costs, byte_cost = dict.fromkeys(rules, COSTLY**2), partial(_byte_cost, self._alphabet)
+    @property
+    def cost(self) -> int:
+        return min(map(cost_of, self.routes))
 
-        def cost(element: Element) -> int:
-            if isinstance(element, str):
-                return sum(map(byte_cost, element.encode()))
-            if isinstance(element, Characters):
-                return min(map(byte_cost, _members(element)))
-            return costs[element.name] if isinstance(element, Reference) else quote_cost
+    @property
+    def edges(self) -> dict[int, Prefix]:
+        return {byte: prefix for byte in range(256) if (prefix := self.after(bytes([byte])))}
 
-        while True:
-            lower = {name: min(sum(map(cost, each)) for each in rules[name]) for name in rules}
-            if lower == costs:
-                return costs | {TEXT_TERMINAL: quote_cost}
-            costs = lower
-
-
-# Inputs with the same symbols differ only in what they may quote.
-_places = lru_cache(maxsize=64)(_Places)
-
-
-def _read(alphabet: frozenset[int], choices: Collection[int], then: _Place | None) -> _Read:
-    cost = min(_byte_cost(alphabet, byte) for byte in choices) + (then.cost if then else 0)
-    return _Read(dict.fromkeys(choices, then), cost)
-
-
-def _byte_cost(alphabet: frozenset[int], byte: int) -> int:
-    return 1 if byte in alphabet else COSTLY
-
-
-def _members(characters: Characters) -> list[int]:
-    return [code for low, high in characters.ranges for code in range(low, high + 1)]
+    def after(self, data: bytes) -> Prefix | None:
+        routes = self.automaton.after(self.routes, data)
+        return Prefix(self.automaton, routes) if routes else None

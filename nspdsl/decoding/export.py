@@ -6,6 +6,7 @@ import re
 from enum import StrEnum
 from itertools import groupby
 
+from nspdsl.decoding.holes import QUOTE, escaped
 from nspdsl.decoding.rules import (
     START,
     Characters,
@@ -17,7 +18,6 @@ from nspdsl.decoding.rules import (
     reachable,
     spell_out,
 )
-from nspdsl.decoding.spans import QUOTE, escaped
 from nspdsl.decoding.typed_grammar import TEXT_TERMINAL, Scope, typed_rules
 from nspdsl.errors import InputError
 from nspdsl.language import Language

@@ -25,7 +25,9 @@ class Pointers:
     def __init__(self, spellings: Mapping[int, bytes], first: int, most: int) -> None:
         self.first = first
         own = {id_: spelling for id_, spelling in spellings.items() if _FENCE.encode() not in spelling}
-        vocabulary = Vocabulary(own | {first + index: _alias(index).encode() for index in range(most)})
+        self.vocabulary = vocabulary = Vocabulary(
+            own | {first + index: _alias(index).encode() for index in range(most)}
+        )
         # The masks count a token for each byte that they know, which for an alias is never too few.
         vocabulary.alphabet |= {ord(_FENCE)}
         self._masks = TokenMasks(vocabulary)

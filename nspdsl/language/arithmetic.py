@@ -46,9 +46,12 @@ def divide(dividend: Number, divisor: Number) -> Number:
 
 def compare_numbers(left: Number, right: Number) -> int:
     """Negative, zero or positive. Zero when they differ by less than 1e-6 × min(1, the larger magnitude)."""
+    return compare_ratios(left.numerator, left.denominator, right.numerator, right.denominator)
+
+
+def compare_ratios(left: int, below_left: int, right: int, below_right: int) -> int:
     # Over a common denominator all of this is integer arithmetic, many times as fast as Fraction's.
-    one = left.denominator * right.denominator
-    a, b = left.numerator * right.denominator, right.numerator * left.denominator
+    one, a, b = below_left * below_right, left * below_right, right * below_left
     gap = abs(a - b) * _INVERSE_TOLERANCE
     return 0 if gap < one and gap < max(abs(a), abs(b)) else a - b
 

@@ -9,7 +9,6 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Final
 
-from nspdsl import tagging
 from nspdsl.errors import InputError
 from nspdsl.language.arithmetic import TOO_MANY_DIGITS, within_limit
 from nspdsl.language.chronology import is_on_calendar
@@ -56,6 +55,9 @@ def to_value(given: object) -> Value:
 
 
 def _read(text: str) -> Value:
+    # Imported late: a program over numbers needs no tagger.
+    from nspdsl import tagging
+
     try:
         value = tagging.read_value(text)
     except InputError as error:

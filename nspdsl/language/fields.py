@@ -6,7 +6,7 @@ import re
 from functools import lru_cache
 from typing import Final
 
-from nspdsl import tagging
+import nspdsl
 from nspdsl.errors import InputError
 from nspdsl.language.chronology import completed_units
 from nspdsl.language.failures import NoValueError
@@ -49,6 +49,9 @@ _cached_field_in_text = lru_cache(maxsize=4096)(_field_in_text)
 
 
 def _holders_in(text: str, field: str) -> list[int | Date | Time | Duration]:
+    # Imported late: a program over numbers needs no tagger.
+    from nspdsl import tagging
+
     kind = Date if field in _DATE_FIELDS else Time
     try:
         whole, tags = tagging.read_value(text), tagging.tag(text)
@@ -65,7 +68,7 @@ def _holders_in(text: str, field: str) -> list[int | Date | Time | Duration]:
     return holders or [tag.value for tag in tags if kind is Time and isinstance(tag.value, Duration)]
 
 
-def _is_bare_year(tag: tagging.Tag) -> bool:
+def _is_bare_year(tag: nspdsl.Tag) -> bool:
     # The value counts as well as the spelling: the 45 of "1941-45" is a year, and "1,945" is none.
     looks_like_year = re.fullmatch(r"[0-9]{2}|[0-9]{4}", tag.text) is not None
     return looks_like_year and tag.unit is None and isinstance(tag.value, int) and 1000 <= tag.value < 3000

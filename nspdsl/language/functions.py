@@ -1,21 +1,18 @@
 """The built-in functions and operators. Each definition is a row of the signature table."""
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any, Final, TypeVar
 
 from nspdsl.language import arithmetic, chronology
 from nspdsl.language.fields import field_of
 from nspdsl.language.ordering import GREATEST, LEAST, extreme, extreme_label
 from nspdsl.language.signatures import Signature, signature_of
-from nspdsl.values import Date, Duration, Number, Pair, Time, Value
+from nspdsl.values import Date, Duration, Number, Pair, Time, Type, Value
 
 _Function = TypeVar("_Function", bound=Callable[..., Value])
 
-_RELATIONS: Final = {
+RELATIONS: Final[dict[str, tuple[Callable[[Any, Any], bool], str]]] = {
     "=": (operator.eq, "Equal. Numbers may differ by less than 1e-6 × min(1, the larger magnitude)."),
     "!=": (operator.ne, "Not equal."),
     "<": (operator.lt, "Less or earlier, and not equal."),
@@ -39,10 +36,10 @@ def _relation(*names: str) -> Callable[[_Function], _Function]:
     """Derives operators from one three-way comparison, so that they can't disagree."""
 
     def register(compare: _Function) -> _Function:
+        parameters = signature_of(compare, names[0]).parameters
         for name in names:
-            holds, doc = _RELATIONS[name]
-            signature = signature_of(_test_of(compare, holds), name)
-            _table.append(replace(signature, parameters=signature_of(compare, name).parameters, doc=doc))
+            holds, doc = RELATIONS[name]
+            _table.append(Signature(name, parameters, False, Type.BOOLEAN, _test_of(compare, holds), doc))
         return compare
 
     return register
@@ -237,10 +234,10 @@ def _label_of_least(*pairs: Pair) -> str:
     return extreme_label(pairs, LEAST)
 
 
-_relation(*_RELATIONS)(arithmetic.compare_numbers)
-_relation(*_RELATIONS)(chronology.compare_dates)
-_relation(*_RELATIONS)(chronology.compare_times)
-_relation(*_RELATIONS)(chronology.compare_durations)
+_relation(*RELATIONS)(arithmetic.compare_numbers)
+_relation(*RELATIONS)(chronology.compare_dates)
+_relation(*RELATIONS)(chronology.compare_times)
+_relation(*RELATIONS)(chronology.compare_durations)
 
 
 @_relation("=", "!=")

@@ -4,29 +4,31 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from operator import itemgetter
 from typing import Any, Final, TypeAlias, Union
 
-from nspdsl import tagging
+import nspdsl
 from nspdsl.language.arithmetic import LOWER_BOUND, UPPER_BOUND, within_limit
 from nspdsl.language.checker import check_calls, resolve, unbound_reason
 from nspdsl.language.conversion import read_binding
 from nspdsl.language.failures import NoValueError, ProgramError
 from nspdsl.language.parser import parse
+from nspdsl.language.shortcut import SMALL, Shortcut, shortcut, small_ratio
 from nspdsl.language.signatures import Signature
 from nspdsl.language.syntax import Call, Literal, Node, Symbol, evaluation_order, unparse
 from nspdsl.language.table import Language, Table, table_of
 from nspdsl.printing import shorten
 from nspdsl.values import TYPE_OF_CLASS, Null, Type, Value
 
-Bindings: TypeAlias = Union[Mapping[str, object], "tagging.Prepared", None]
+Bindings: TypeAlias = Union[Mapping[str, object], "nspdsl.Prepared", None]
 _Instruction: TypeAlias = Callable[[list[Value]], Value]
 
 _LONGEST_CACHED_PROGRAM: Final = 1_000
 _CACHED_PROGRAMS: Final = 2_048
 _CACHED_TYPINGS: Final = 32
 _UNBOUND: Final = object()
+_LEAST: Final = -SMALL
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,14 +76,28 @@ class Program:
             if isinstance(node, Symbol):
                 self._first_uses.setdefault(node.name, node)
         self.symbols = tuple(self._first_uses)
-        self._constants = [node.value for node in self._nodes if isinstance(node, Literal)]
-        self._calls = [node for node in self._nodes if isinstance(node, Call)]
-        self._first_result = len(self.symbols) + len(self._constants)
-        self._argument_slots = [] if self.error is not None else self._assign_slots()
+        self._over_integers = shortcut(self._nodes, over_ratios=False) if self.error is None else None
         self._instructions_by_types: dict[tuple[Type, ...], list[_Instruction] | Null] = {}
 
     def __call__(self, bindings: Bindings = None) -> Value | Null:
         """The program's value, or the `Null` that says why it has none."""
+        if self._over_integers is None:
+            return self._evaluate(bindings, [])
+        given: Any = bindings if type(bindings) is dict else _as_mapping(bindings)
+        # Another mapping may make up a value for a missing symbol.
+        if type(given) is dict:
+            try:
+                for name in self.symbols:
+                    value = given[name]
+                    if type(value) is not int or not _LEAST < value < SMALL:
+                        break
+                else:
+                    return self._over_integers(given)
+                ratios = {name: small_ratio(given[name]) for name in self.symbols}
+                if self._over_ratios and all(ratios.values()):
+                    return self._over_ratios(ratios)
+            except (KeyError, ZeroDivisionError):
+                pass
         return self._evaluate(bindings, [])
 
     def explain(self, bindings: Bindings = None) -> Explanation:
@@ -148,7 +164,24 @@ class Program:
             self._instructions_by_types[types] = instructions
         return instructions
 
-    def _assign_slots(self) -> list[list[int]]:
+    @cached_property
+    def _over_ratios(self) -> Shortcut | None:
+        return shortcut(self._nodes, over_ratios=True)
+
+    @cached_property
+    def _constants(self) -> list[Value]:
+        return [node.value for node in self._nodes if isinstance(node, Literal)]
+
+    @cached_property
+    def _calls(self) -> list[Call]:
+        return [node for node in self._nodes if isinstance(node, Call)]
+
+    @property
+    def _first_result(self) -> int:
+        return len(self.symbols) + len(self._constants)
+
+    @cached_property
+    def _argument_slots(self) -> list[list[int]]:
         """For each call, where its arguments will lie in the list of values."""
         symbol_slots = {name: slot for slot, name in enumerate(self.symbols)}
         constant_slots = iter(range(len(self.symbols), self._first_result))
@@ -190,7 +223,7 @@ def _as_mapping(bindings: object) -> Mapping[str, object] | Null:
         return {}
     if isinstance(bindings, Mapping):
         return bindings
-    if isinstance(bindings, tagging.Prepared):
+    if isinstance(bindings, nspdsl.Prepared):
         return bindings.bindings
     return Null(f"bindings map symbols to values, but got a value of type {type(bindings).__name__}")
 

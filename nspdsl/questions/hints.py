@@ -85,7 +85,9 @@ def _tallies(words: tuple[Word, ...], is_name: Sequence[bool], terms: Sequence[T
     tallies: Counter[str] = Counter()
     for place in (word_at(words, term.start) for term in terms):
         near = range(max(place - _REACH - 2, 0), min(place + _REACH, len(words)))
-        tallies.update({words[at].stem for at in near if is_name[at] and words[at].sentence == words[place].sentence})
+        tallies.update(
+            {words[at].stem for at in near if is_name[at] and words[at].sentence == words[place].sentence}
+        )
     return tallies
 
 
@@ -104,4 +106,6 @@ def _by_mentions(asked: Sequence[Word], words: Sequence[Word], rows: list[list[f
     for word, row in zip(words, rows, strict=True):
         if word.stem:
             mentions[word.stem].append(row)
-    return [[fmean(each) for each in zip(*mentions[word.stem] or [[0.0] * HINTS], strict=True)] for word in asked]
+    return [
+        [fmean(each) for each in zip(*mentions[word.stem] or [[0.0] * HINTS], strict=True)] for word in asked
+    ]

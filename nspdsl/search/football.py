@@ -12,8 +12,8 @@ SYNONYMS = {
         (
             "touchdown td",
             "goal fg",
-            "pass pas passe passing threw throw throwing thrown caught catch catche catching reception receiving "
-            "strike completing completed",
+            "pass pas passe passing threw throw throwing thrown caught catch catche catching reception "
+            "receiving strike completing completed",
             "run ran rush rushe rushed rushing scamper plunge",
         ),
     )
@@ -42,7 +42,9 @@ _WAYS = {
     "fumble": re.compile(r"fumble"),
     "punt": re.compile(r"\bpunt\b"),
     "return": re.compile(r"return"),
-    "pass": re.compile(r"\b(?:pass|recept|catch|caught|strike|thr[eo]w|toss|found|finding|complet|connect|hook)"),
+    "pass": re.compile(
+        r"\b(?:pass|recept|catch|caught|strike|thr[eo]w|toss|found|finding|complet|connect|hook)"
+    ),
     "run": re.compile(r"\b(?:run\b|ran\b|rush|scrambl|scamper|plunge|sneak|dive)"),
 }
 _LAST_QUARTER = 4

@@ -1,12 +1,13 @@
 import json
 import os
+import shutil
 import socket
 import subprocess
 import sys
 
 import pytest
 import torch
-from safetensors.torch import load_file
+from safetensors.torch import load_file, save_file
 from typer.testing import CliRunner
 
 import nspdsl
@@ -222,11 +223,19 @@ def test_a_bad_held_out_row_is_refused_before_training(config, file, tmp_path):
     assert not (tmp_path / "model").exists()
 
 
-def test_prediction_in_bf16_gives_the_same_answers(answerer):
-    with torch.autocast("cpu", torch.bfloat16):
-        opinions = answerer.consult(
-            [nspdsl.prepare(passage=row["passage"], question=row["question"]) for row in ROWS[:3]]
-        )
+def test_predictors_saved_without_hints_load_as_if_those_were_zero(trained, tmp_path):
+    shutil.copytree(trained, tmp_path, dirs_exist_ok=True)
+    weights = load_file(trained / "predictors.safetensors")
+    without = {name: weight for name, weight in weights.items() if not name.startswith("hints.")}
+    save_file(without, tmp_path / "predictors.safetensors")
+    predictors = QuestionAnswerer.from_pretrained(tmp_path).predictors
+    assert weights["hints.weight"].any() and not predictors.hints.weight.any()
+    assert torch.equal(predictors.digits.weight, weights["digits.weight"].float())
+
+
+def test_prediction_in_bf16_gives_the_same_answers(trained):
+    inputs = [nspdsl.prepare(passage=row["passage"], question=row["question"]) for row in ROWS[:3]]
+    opinions = QuestionAnswerer.from_pretrained(trained, precision="bf16").consult(inputs)
     assert (opinions[0].candidates[4].answer, opinions[2].candidates[0].answer) == (("28",), ("Tom",))
 
 

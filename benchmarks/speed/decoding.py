@@ -1,0 +1,108 @@
+"""The shipped answerer's decoder beside `generate` on the same weights, and beside CTranslate2."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from statistics import fmean
+from tempfile import TemporaryDirectory
+
+import ctranslate2
+import torch
+
+import nspdsl
+from nspdsl.neural import QuestionAnswerer
+from nspdsl.neural.adapters import fold_in
+from nspdsl.neural.decoder import ProgramDecoder
+from nspdsl.neural.generating import generate_programs
+from nspdsl.neural.precision import computing_in
+
+from .inputs import of_length
+from .timing import race, require_same
+
+_SINGLES = 4
+
+Batch = Sequence[nspdsl.Prepared]
+
+
+def measure(rounds: int) -> None:
+    fast, exact = (
+        QuestionAnswerer.from_pretrained(device="cpu", precision=each) for each in ("auto", "fp32")
+    )
+    stock, translator = _stock(exact), _translator(exact.settings.decoder.base_model)
+    writers: dict[str, Callable[[Batch], list[str]]] = {
+        f"nspdsl, {fast.precision}": partial(_write, fast, 1),
+        "nspdsl, fp32": partial(_write, exact, 1),
+        "generate, fp32": partial(generate_programs, stock),
+    }
+    short, long = (
+        [group[0].prepare() for group in of_length(length, count, stock.count_tokens)]
+        for length, count in ((50, 32), (350, 16))
+    )
+    shared = [each.prepare() for group in of_length(350, 2, stock.count_tokens, 8) for each in group[:8]]
+    for title, batches in {
+        "one at a time": [[each] for each in short[:_SINGLES]],
+        "32 at a time": [short],
+        "one at a time ": [[each] for each in long[:_SINGLES]],
+        "16 at a time": [long],
+        "16 at a time, on two passages": [shared],
+    }.items():
+        inputs = [each for batch in batches for each in batch]
+        rounded, ours, theirs = (_write_all(write, batches) for write in writers.values())
+        require_same("the program", ours, theirs)
+        lessons = {
+            each.text: stock.lesson(each, [program]) for each, program in zip(inputs, ours, strict=True)
+        }
+
+        def translate(batch: Batch, lessons: dict = lessons) -> list[str]:
+            """It can't point at tags, so it writes as many tokens as we do, of no use."""
+            own = [lessons[each.text] for each in batch]
+            steps = round(fmean(len(each.programs[0]) + 1 for each in own))
+            sources = [stock.tokenizer.convert_ids_to_tokens(each.input_ids) for each in own]
+            return translator.translate_batch(
+                sources, beam_size=1, min_decoding_length=steps, max_decoding_length=steps
+            )
+
+        sides = {
+            name: partial(_write_all, write, batches)
+            for name, write in (writers | {"CTranslate2, int8": translate}).items()
+        }
+        sides["nspdsl, with its usual beams"] = partial(
+            _write_all, partial(_write, fast, fast.settings.decoder.beams), batches
+        )
+        same = sum(one == other for one, other in zip(rounded, ours, strict=True))
+        race(
+            f"{fmean(map(len, lessons.values())):.0f} tokens, {title.strip()}, for each input "
+            f"({same} of {len(ours)} programs are the same in {fast.precision})",
+            sides,
+            rounds,
+            len(inputs),
+        )
+
+
+def _write_all(write: Callable[[Batch], list[str]], batches: Sequence[Batch], _round: int = 0) -> list[str]:
+    return [program for batch in batches for program in write(batch)]
+
+
+def _write(answerer: QuestionAnswerer, beams: int, batch: Batch) -> list[str]:
+    answerer.decoder.settings = replace(answerer.decoder.settings, beams=beams)
+    with computing_in(answerer.precision, answerer.device):
+        return [
+            each.drafts[0].programs[0] if each.drafts else "NULL" for each in answerer.decoder.write(batch, 1)
+        ]
+
+
+def _stock(answerer: QuestionAnswerer) -> ProgramDecoder:
+    """The same weights in torch's own layers."""
+    folder, settings = answerer.folder, answerer.settings.decoder
+    signatures = folder.signatures(answerer.language)
+    decoder = ProgramDecoder(settings, signatures, None, folder.config["quotes"], True, for_training=False)
+    fold_in(decoder, folder.weights("decoder"), settings)
+    return decoder.eval()
+
+
+def _translator(base_model: str) -> ctranslate2.Translator:
+    with TemporaryDirectory() as folder:
+        ctranslate2.converters.TransformersConverter(base_model).convert(
+            folder, quantization="int8", force=True
+        )
+        return ctranslate2.Translator(folder, compute_type="int8", intra_threads=torch.get_num_threads())

@@ -1,0 +1,67 @@
+"""One training step of the decoder, beside transformers' own loss over the same PEFT adapter, in fp32."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import torch
+
+import nspdsl
+from nspdsl.neural.decoder import ProgramDecoder
+from nspdsl.settings import DecoderSettings
+from nspdsl.synthesis import generate_nli
+
+from .inputs import of_length
+from .timing import race
+
+Row = tuple[nspdsl.Prepared, list[str]]
+
+
+def measure(rounds: int) -> None:
+    signatures = nspdsl.Language().signatures
+    claims = [each for each in generate_nli(60) if each.e_program and each.c_program][:16]
+    decoder = ProgramDecoder(DecoderSettings(), signatures, nspdsl.Type.BOOLEAN, quotes=False)
+    _race(
+        "16 claims", decoder, [(each.prepare(), [each.e_program, each.c_program]) for each in claims], rounds
+    )
+    decoder = ProgramDecoder(DecoderSettings(), signatures, None, quotes=True, questions=True)
+    for title, passages, each in ("8 questions on 8 passages", 8, 1), ("8 questions on one passage", 1, 8):
+        examples = [
+            one for group in of_length(250, passages, decoder.count_tokens, each) for one in group[:each]
+        ]
+        _race(title, decoder, [(one.prepare(), [one.programs[0]]) for one in examples], rounds)
+
+
+def _race(title: str, decoder: ProgramDecoder, rows: Sequence[Row], rounds: int) -> None:
+    """The losses differ by design: ours is normalised over the allowed tokens, and points at tags."""
+    lessons = [decoder.lesson(*row) for row in rows]
+    tokenizer = decoder.train().tokenizer
+    batch = tokenizer.pad({"input_ids": [each.input_ids for each in lessons]}, return_tensors="pt")
+    # As many tokens as we write, with an ordinary one in the place of each pointer.
+    written = [
+        torch.tensor(
+            [
+                min(token, len(tokenizer) - 1)
+                for program in each.programs
+                for token in (*program, tokenizer.eos_token_id)
+            ]
+        )
+        for each in lessons
+    ]
+    labels = torch.nn.utils.rnn.pad_sequence(written, True, -100)
+    optimizer = torch.optim.AdamW([each for each in decoder.parameters() if each.requires_grad], 1e-5)
+
+    def step(loss_of, _round: int) -> None:
+        loss = loss_of()
+        if not loss.isfinite():
+            raise SystemExit(f"the loss is {loss.item()}")
+        loss.backward()
+        optimizer.step()
+        optimizer.zero_grad()
+
+    sides = {
+        "nspdsl": partial(step, lambda: decoder(lessons).mean()),
+        "transformers with PEFT": partial(step, lambda: decoder.model(**batch, labels=labels).loss),
+    }
+    for side in sides.values():
+        side(0)
+    race(title, sides, rounds)
