@@ -1,9 +1,10 @@
-"""Adds a function to a language of your own, and runs it over the numbers in a text."""
+"""Adds a function to a language of your own, runs it, and shows that the decoder's grammar has it too."""
 
 from fractions import Fraction
 
 import nspdsl
 from nspdsl import Number
+from nspdsl.decoding import export_grammar
 from nspdsl.printing import format_value
 
 language = nspdsl.Language()
@@ -25,6 +26,10 @@ def main() -> None:
     result = program({"N1": 5, "N2": 0})
     if isinstance(result, nspdsl.Null):
         print(f"With no sales: {result} ({result.reason})")
+
+    # ProgramConstraint(..., language=language) follows the same grammar.
+    for name, each in ("built-in", None), ("new", language):
+        print(f"margin in the {name} grammar:", "margin" in export_grammar(prepared, language=each))
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from .nli_training import train_nli
     from .qa_evaluation import QaEvaluation
     from .qa_training import train_qa
+    from .rules_training import train_rules
     from .verifier import Verifier
 
 __all__ = [
@@ -24,11 +25,12 @@ __all__ = [
     "cross_validate",
     "train_nli",
     "train_qa",
+    "train_rules",
 ]
 
 if not TYPE_CHECKING:
     _MODULES = "constraint", "answerer", "verifier", "believer", "qa_evaluation", "nli_evaluation"
-    _TRAINING_MODULES = "qa_training", "nli_training", "nli_folds"
+    _TRAINING_MODULES = "qa_training", "nli_training", "nli_folds", "rules_training"
 
     # Names load on first use, so that prediction doesn't pay for training's libraries.
     def __getattr__(name: str) -> object:

@@ -12,6 +12,7 @@ from nspdsl.questions.execution import is_invalid, program_candidate
 from nspdsl.questions.response import Response
 from nspdsl.settings import QaSettings, updated
 from nspdsl.tagging import Prepared, prepare
+from nspdsl.workings import Workings
 
 from .adapters import fold_in, set_trained_weights
 from .batching import in_batches
@@ -93,7 +94,11 @@ class QuestionAnswerer:
         return prepared
 
     def respond(self, inputs: Sequence[Prepared]) -> list[Response]:
-        return [Response.of(self.gate.scored(each)) for each in self.consult(inputs)]
+        return [self.response(*each) for each in zip(inputs, self.consult(inputs), strict=True)]
+
+    def response(self, prepared: Prepared, opinions: Opinions) -> Response:
+        programs = (each.program for each in opinions.candidates)
+        return Response.of(self.gate.scored(opinions), Workings.of(prepared, programs, self.language))
 
     def consult(self, inputs: Sequence[Prepared]) -> list[Opinions]:
         """What every expert makes of each input."""

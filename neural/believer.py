@@ -1,18 +1,23 @@
-"""Any Hugging Face classifier, asked whether claims are true of their contexts."""
+"""Any Hugging Face classifier or one from `train rules`, asked whether claims are true of their contexts."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
-from transformers import AutoConfig
+from transformers import AutoConfig, PreTrainedConfig
 
 from nspdsl.errors import InputError
-from nspdsl.settings import ClassifierSettings
+from nspdsl.settings import ClassifierSettings, RulesSettings, updated
 
+from .adapters import fold_in
 from .batching import in_batches
 from .classifier import Classifier
+from .folder import ModelFolder
+from .precision import freeze
 from .pretrained import choose_device, load
+from .rule_classifier import RuleClassifier
 
 _TRUE_LABELS = "true", "entailment", "entailed", "yes"
 _BATCH = 16
@@ -24,18 +29,39 @@ class Believer:
     def __init__(
         self, model: str | Path, *, true_label: str | None = None, device: str | None = None
     ) -> None:
+        chosen = choose_device(device)
+        self._believe: Callable[[Sequence[tuple[str, str]]], list[float]]
+        if "format_version" in load(_RawConfig, str(model)):
+            folder = ModelFolder.open(model, "rules")
+            settings = updated(RulesSettings(), folder.config["settings"]).classifier
+            trained = RuleClassifier(settings, for_training=False)
+            fold_in(trained, folder.weights("classifier") or {}, settings)
+            # In fp32, since KL hangs on probabilities near 0 and 1.
+            freeze(trained, "fp32", chosen, lambda *_: None)
+            self._believe = trained.beliefs
+            return
         config = load(AutoConfig, str(model))
         if not any(name.endswith("ForSequenceClassification") for name in config.architectures or ()):
             raise InputError(f"{model} is no classifier: it has no trained head for pairs of texts")
         names = [config.id2label[index] for index in range(config.num_labels)]
         self._true = _true_index(names, true_label, model)
         self.classifier = Classifier(ClassifierSettings(str(model)), adapted=False, any_labels=True)
-        self.classifier.to(choose_device(device)).eval()
+        self.classifier.to(chosen).eval()
+        self._believe = self._classify
 
     def __call__(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         """The probability of the true label, for each pair of a context and a claim."""
+        return self._believe(pairs)
+
+    def _classify(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         rows = in_batches(pairs, lambda pair: sum(map(len, pair)), self.classifier.distributions, _BATCH)
         return [row[self._true] for row in rows]
+
+
+class _RawConfig:
+    @staticmethod
+    def from_pretrained(name: str) -> dict[str, Any]:
+        return PreTrainedConfig.get_config_dict(name)[0]
 
 
 def _true_index(names: list[str], wanted: str | None, model: str | Path) -> int:

@@ -41,8 +41,8 @@ class Classifier(torch.nn.Module):
         self, settings: ClassifierSettings, adapted: bool, any_labels: bool = False, for_training: bool = True
     ) -> None:
         super().__init__()
-        self.tokenizer = load(AutoTokenizer, settings.base_model)
         config = load(AutoConfig, settings.base_model)
+        self.tokenizer = load(AutoTokenizer, settings.base_model)
         labels = _labels_of(config)
         if labels is None and not adapted and not any_labels:
             raise InputError(

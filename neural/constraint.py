@@ -77,7 +77,7 @@ class ProgramConstraint(LogitsProcessor):
         kept = scores.take(places)
         if kept.min().item() == -torch.inf:
             # Another processor, such as a ban on repeated n-grams, may have ruled out every allowed token.
-            rows_kept = kept.split([len(ids) for ids in allowed])
+            rows_kept = torch.split(kept, [len(ids) for ids in allowed])
             kept = torch.cat([each.masked_fill(each.isneginf().all(), 0.0) for each in rows_kept])
         return scores.new_full(scores.shape, -torch.inf).put_(places, kept)
 

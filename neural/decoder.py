@@ -82,8 +82,8 @@ class ProgramDecoder(torch.nn.Module):
     ) -> None:
         super().__init__()
         self.settings = settings
-        self.tokenizer = load(AutoTokenizer, settings.base_model)
         config = load(AutoConfig, settings.base_model)
+        self.tokenizer = load(AutoTokenizer, settings.base_model)
         if not hasattr(config, "decoder_layerdrop"):
             raise InputError(
                 f"the decoder's base model must be of BART's family, and {settings.base_model} isn't"
@@ -211,8 +211,10 @@ class ProgramDecoder(torch.nn.Module):
 
     def rehearse(self, first: str, second: str) -> None:
         """Reads two texts, and then the likes of a program, for `freeze` to watch."""
-        texts = ("premise", "hypothesis") if self.pointer.matcher is None else ("passage", "question")
-        prepared = prepare(**dict(zip(texts, (first, second), strict=True)))
+        asks = self.pointer.matcher is not None
+        prepared = (
+            prepare(passage=first, question=second) if asks else prepare(premise=first, hypothesis=second)
+        )
         memory, targets = self._read([self.lesson(prepared, ())])
         symbols = list(prepared.bindings)
         tokens = self.pointers.tokens(_REHEARSED.format(*symbols), symbols, self.tokenize)
@@ -249,7 +251,9 @@ class ProgramDecoder(torch.nn.Module):
             pointed.append(pad(scores, (0, most - scores.shape[1])))
             done += len(histories)
         allowed = [allowed_ids(each.cursor, [self._end]) for each in steps]
-        ids, columns = torch.cat([*allowed, torch.arange(first, first + most)]).unique(return_inverse=True)
+        ids, columns = torch.unique(
+            torch.cat([*allowed, torch.arange(first, first + most)]), return_inverse=True
+        )
         mask = as_mask(columns.split([*map(len, allowed), most])[:-1], len(ids))
         words, head = ids[: len(ids) - most].to(hidden.device), self.model.get_output_embeddings().weight
         logits = torch.cat(

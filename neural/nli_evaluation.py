@@ -13,19 +13,24 @@ from nspdsl.claims.scoring import breakdown, hits, lacks_contradictions, percent
 from nspdsl.claims.verdict import Policy, Verdict, verdicts_of
 from nspdsl.data.nli import NliExample
 from nspdsl.progress import Progress
+from nspdsl.reports.lists import Item
+from nspdsl.reports.markup import Html
+from nspdsl.reports.scores import scores_view
+from nspdsl.viewable import Viewable
 
 from .verifier import Verifier
 
 _CHUNK = 256
 
 
-class Evaluation:
+class Evaluation(Viewable):
     """Runs a verifier over labelled pairs. `two_way` merges contradiction into neutral."""
 
     def __init__(
         self, verifier: Verifier, examples: Sequence[NliExample], two_way: bool | None = None
     ) -> None:
         self.examples, self.policy, self.panel = examples, verifier.policy, verifier.panel()
+        self._language = verifier.language
         self.two_way = lacks_contradictions([each.label for each in examples]) if two_way is None else two_way
         inputs = [verifier.cases(example.prepare()) for example in examples]
         self._counts = [len(cases) for cases in inputs]
@@ -72,6 +77,21 @@ class Evaluation:
             | verdict.to_json()
             for example, verdict, hit in rows
         ]
+
+    def errors(self) -> list[Item]:
+        return [
+            Item(
+                example.hypothesis,
+                f"said {verdict.label}; expected {example.label}",
+                (f"expected: {example.label}", f"said: {verdict.label}", f"expert: {verdict.expert}"),
+                verdict.with_workings(example.prepare(), self._language).view,
+            )
+            for example, verdict, hit in zip(self.examples, self.verdicts(), self.hits(), strict=True)
+            if not hit
+        ]
+
+    def view(self) -> Html:
+        return scores_view(self.scores(), self.errors())
 
     def calibrate(self) -> Gate:
         """Fit the gate to the pairs of one claim each, whose labels are their claims' own."""

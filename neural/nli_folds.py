@@ -15,6 +15,10 @@ from nspdsl.claims.scoring import lacks_contradictions, split_folds
 from nspdsl.claims.verdict import Policy
 from nspdsl.data.nli import NliExample
 from nspdsl.errors import InputError
+from nspdsl.reports.lists import Item
+from nspdsl.reports.markup import Html
+from nspdsl.reports.scores import scores_view
+from nspdsl.viewable import Viewable
 
 from .folder import CONFIG_NAME, ModelFolder
 from .nli_evaluation import Evaluation
@@ -23,6 +27,15 @@ from .precision import choose_precision
 from .pretrained import choose_device
 from .training import make_accelerator
 from .verifier import Verifier
+
+
+class CrossValidation(Viewable, tuple[dict[str, Any], list[dict[str, Any]]]):
+    """The mean scores with each fold's, and the predictions."""
+
+    errors: Sequence[Item] = ()
+
+    def view(self) -> Html:
+        return scores_view(self[0], self.errors)
 
 
 def cross_validate(
@@ -37,11 +50,10 @@ def cross_validate(
     device: str | None = None,
     expert: Policy | str = Policy.PROGRAMS_FIRST,
     precision: str = "auto",
-) -> tuple[dict[str, Any], list[dict[str, Any]]]:
-    """The mean scores with each fold's, and the predictions.
+) -> CrossValidation:
+    """Every fold starts from the base model, or from `model`.
 
-    Every fold starts from the base model, or from `model`. With `out`, the folds' models are kept there, and
-    an interrupted run goes on where it stopped.
+    With `out`, the folds' models are kept there, and an interrupted run goes on where it stopped.
     """
     if expert == Policy.DEVELOPMENT:
         raise InputError("a fold has no development rows to choose an expert by: compare the experts' scores")
@@ -60,7 +72,7 @@ def cross_validate(
         )
     two_way = lacks_contradictions([example.label for example in examples])
     splits = islice(split_folds(examples, folds, grouped=grouped, seed=settings.seed), max_folds)
-    scores, predictions = [], []
+    scores, predictions, errors = [], [], []
     with TemporaryDirectory() as scratch:
         for number, (training, test) in enumerate(splits, 1):
             print(
@@ -77,6 +89,7 @@ def cross_validate(
             verifier = Verifier(folder, device=device, expert=expert, precision=precision)
             evaluation = Evaluation(verifier, test, two_way)
             scores.append(evaluation.scores())
+            errors += evaluation.errors()
             predictions += [{**row, "fold": number} for row in evaluation.predictions()]
     summary: dict[str, Any] = {
         "count": len(predictions),
@@ -87,4 +100,6 @@ def cross_validate(
         values = [fold[name] for fold in scores]
         summary[name] = round(statistics.mean(values), 2)
         summary[f"{name}_stdev"] = round(statistics.stdev(values), 2) if len(values) > 1 else None
-    return summary | {"folds": scores}, predictions
+    result = CrossValidation((summary | {"folds": scores}, predictions))
+    result.errors = errors
+    return result

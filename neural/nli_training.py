@@ -13,6 +13,7 @@ from accelerate.utils import set_seed
 
 from nspdsl.claims.gate import Gate
 from nspdsl.claims.supervision import Supervised, supervise
+from nspdsl.data.fields import Source
 from nspdsl.data.nli import NliExample, read_nli
 from nspdsl.errors import InputError
 from nspdsl.language import Language, parse
@@ -32,11 +33,11 @@ _MISMATCHES_SHOWN = 10
 
 
 def train_nli(
-    files: Sequence[str | Path],
+    files: Sequence[Source],
     out: str | Path,
     *,
     config: Config = None,
-    dev: str | Path | None = None,
+    dev: Source | None = None,
     model: str | Path | None = None,
     device: str | None = None,
     language: Language | None = None,

@@ -131,6 +131,7 @@ class _Int8Linear(torch.nn.Module):
         self._bias, self._rounder = _bias_of(layer) + layer.weight @ rounder.mean - usual, rounder
         packed = torch.ops.onednn.qlinear_prepack(weight.to(torch.int8), None)
         weights = packed, steps, torch.zeros(len(steps), dtype=torch.long), None
+        self._arguments: tuple[object, ...]
         self._arguments = 1 / rounder.levels, rounder.zero, *weights, 1.0, 0, torch.float32, "none", [], ""
 
     def forward(self, inputs: torch.Tensor) -> torch.Tensor:
@@ -159,4 +160,4 @@ def _bias_of(layer: torch.nn.Linear) -> torch.Tensor:
 
 def _has_packed_kernels(device: torch.device) -> bool:
     is_x86 = bool(torch.cpu.get_capabilities().get("avx2"))
-    return device.type == "cpu" and is_x86 and bool(torch.backends.mkldnn.is_available())
+    return device.type == "cpu" and is_x86 and torch.backends.mkldnn.is_available()  # type: ignore[no-untyped-call]

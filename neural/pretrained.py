@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import torch
+from huggingface_hub import logging as hub_logging
+from safetensors import SafetensorError
 from transformers.utils import logging as transformers_logging
 
 from nspdsl.errors import InputError
@@ -12,16 +16,25 @@ from nspdsl.errors import InputError
 
 def load(auto_class: Any, name: str, **options: Any) -> Any:
     """`auto_class.from_pretrained`, without its chatter, and with one line for a failure."""
-    verbosity = transformers_logging.get_verbosity()
+    try:
+        with quietly():
+            return auto_class.from_pretrained(name, **options)
+    except (OSError, ValueError, SafetensorError) as error:
+        raise InputError(f"can't load the base model {name}: {first_line(error)}") from error
+
+
+@contextmanager
+def quietly() -> Iterator[None]:
+    verbosities = {library: library.get_verbosity() for library in (transformers_logging, hub_logging)}
     showed_progress = transformers_logging.is_progress_bar_enabled()
-    transformers_logging.set_verbosity_error()
+    for library in verbosities:
+        library.set_verbosity_error()
     transformers_logging.disable_progress_bar()
     try:
-        return auto_class.from_pretrained(name, **options)
-    except (OSError, ValueError) as error:
-        raise InputError(f"can't load the base model {name}: {first_line(error)}") from error
+        yield
     finally:
-        transformers_logging.set_verbosity(verbosity)
+        for library, verbosity in verbosities.items():
+            library.set_verbosity(verbosity)
         if showed_progress:
             transformers_logging.enable_progress_bar()
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import random
 from collections import Counter
 from collections.abc import Sequence
@@ -12,6 +11,7 @@ from pathlib import Path
 from accelerate.utils import set_seed
 
 from nspdsl.claims.rewriting import rename
+from nspdsl.data.fields import Source
 from nspdsl.data.qa import QaExample, naming, read_answered
 from nspdsl.errors import InputError
 from nspdsl.language import Language, unparse
@@ -28,19 +28,18 @@ from .folder import ModelFolder
 from .gate_training import cross_validated_f1, fit_gate, with_rightness
 from .predictors import Predictors
 from .qa_evaluation import QaEvaluation
-from .runs import Config, Run, record_of, settings_from, vocabulary
+from .runs import Config, Run, record_of, rows_held_out, settings_from, vocabulary
 
 _FAULTS_SHOWN = 10
-_MOST_HELD_OUT = 2000
 _DIGIT_FAVOUR = 4
 
 
 def train_qa(
-    files: Sequence[str | Path],
+    files: Sequence[Source],
     out: str | Path,
     *,
     config: Config = None,
-    dev: str | Path | None = None,
+    dev: Source | None = None,
     model: str | Path | None = None,
     device: str | None = None,
     language: Language | None = None,
@@ -95,24 +94,15 @@ def train_qa(
     run.finish(folder)
 
 
+def hold_out(examples: Sequence[QaExample], share: float) -> list[QaExample]:
+    return rows_held_out(examples, lambda example: example.passage, share)
+
+
 def _chance(row: Supervised, share: float) -> float:
     """That the predictors learn from the row. Of a number they can give only a digit."""
     if row.answer.type is not AnswerType.NUMBER:
         return 1.0
     return share if row.digit is None else _DIGIT_FAVOUR * share
-
-
-def hold_out(examples: Sequence[QaExample], share: float) -> list[QaExample]:
-    """The questions of about this share of the passages, the same ones each time, and never of all."""
-    sizes = Counter(example.passage for example in examples)
-    wanted, chosen = min(share * len(examples), _MOST_HELD_OUT), set()
-    for passage in sorted(sizes, key=lambda text: hashlib.sha256(text.encode(errors="replace")).digest())[
-        :-1
-    ]:
-        if wanted > 0:
-            chosen.add(passage)
-            wanted -= sizes[passage]
-    return [example for example in examples if example.passage in chosen]
 
 
 def _supervised_rows(

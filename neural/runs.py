@@ -7,17 +7,19 @@ import json
 import shlex
 import shutil
 import sys
-from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import asdict
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
 import torch
 
+from nspdsl.data.fields import Source
 from nspdsl.data.writing import check_writable
 from nspdsl.errors import InputError
 from nspdsl.language import Call, Language, Literal, Node, Signature, walk
-from nspdsl.settings import LoopSettings, read_config, updated
+from nspdsl.settings import LoopSettings, PartSettings, read_config, updated
 
 from .adapters import set_trained_weights, trained_weights
 from .folder import CONFIG_NAME, ModelFolder
@@ -26,8 +28,10 @@ from .training import make_accelerator, train
 Config: TypeAlias = Mapping[str, Any] | str | Path | None
 
 _Settings = TypeVar("_Settings")
+_Example = TypeVar("_Example")
+_MOST_HELD_OUT = 2000
 # A saved adapter fixes these. All else is up to the new run.
-_SHAPE_SETTINGS = "base_model", "rank", "frozen_layers", "all_weights"
+_SHAPE_SETTINGS = "base_model", "rank", "frozen_layers", "all_weights", "shared_context"
 
 
 def settings_from(defaults: _Settings, config: Config, start: ModelFolder | None) -> _Settings:
@@ -43,10 +47,10 @@ def settings_from(defaults: _Settings, config: Config, start: ModelFolder | None
 
 def record_of(
     task: str,
-    files: Sequence[str | Path],
+    files: Sequence[Source],
     out: str | Path,
     config: Config,
-    dev: str | Path | None,
+    dev: Source | None,
     model: str | Path | None,
 ) -> dict[str, Any]:
     options = {"--config": config if isinstance(config, str | Path) else None, "--dev": dev, "--model": model}
@@ -57,6 +61,20 @@ def record_of(
         "command": shlex.join(["nspdsl", "train", task, *names, "--out", Path(out).name, *flags]),
         "data": names,
     }
+
+
+def rows_held_out(
+    examples: Sequence[_Example], text_of: Callable[[_Example], str], share: float
+) -> list[_Example]:
+    """The rows on about this share of the texts, the same ones each time, and never on all."""
+    sizes = Counter(map(text_of, examples))
+    wanted, chosen = min(share * len(examples), _MOST_HELD_OUT), set()
+    shuffled = sorted(sizes, key=lambda text: hashlib.sha256(text.encode(errors="replace")).digest())
+    for text in shuffled[:-1]:
+        if wanted > 0:
+            chosen.add(text)
+            wanted -= sizes[text]
+    return [example for example in examples if text_of(example) in chosen]
 
 
 def digest(examples: Sequence[Any]) -> str:
@@ -108,17 +126,40 @@ class Run:
             print(message, file=sys.stderr)
 
     def train(
-        self, part: str, model: Any, lessons: Sequence[Any], groups: Sequence[Hashable] | None = None
+        self,
+        part: str,
+        model: Any,
+        lessons: Sequence[Any],
+        groups: Sequence[Hashable] | None = None,
+        *,
+        settings: PartSettings | None = None,
+        round_number: int = 0,
     ) -> None:
-        if self.start and (weights := self.start.weights(part)):
+        """A part may train in numbered rounds, each from where the last ended and in an order of its own."""
+        if self.start and part not in self.parts and (weights := self.start.weights(part)):
             set_trained_weights(model, weights)
-        path, settings = self._checkpoints / f"{part}.safetensors", getattr(self.settings, part)
+        path = self._checkpoints / f"{part}{f', round {round_number}' if round_number else ''}.safetensors"
+        loop = replace(self.settings, seed=self.settings.seed + round_number)
         fingerprint = json.dumps([self._history, self._record["digest"]])
-        train(model, lessons, settings, self.settings, self.accelerator, path, fingerprint, groups)
+        train(
+            model,
+            lessons,
+            settings or getattr(self.settings, part),
+            loop,
+            self.accelerator,
+            path,
+            fingerprint,
+            groups,
+        )
         self.parts[part] = trained_weights(model)
 
     def write(
-        self, task: str, signatures: Sequence[Signature], quotes: bool, gate: Mapping[str, Any]
+        self,
+        task: str,
+        signatures: Sequence[Signature],
+        quotes: bool,
+        gate: Mapping[str, Any],
+        out: Path | None = None,
     ) -> ModelFolder:
         """The folder with the weights so far. It has no config until `finish`."""
         settings = asdict(self.settings)
@@ -132,7 +173,7 @@ class Run:
             "settings": settings,
             "training": [*self._history, self._record],
         }
-        return ModelFolder.write(self.out, config, self.parts)
+        return ModelFolder.write(out or self.out, config, self.parts)
 
     def finish(self, folder: ModelFolder) -> None:
         folder.save_config()

@@ -99,7 +99,11 @@ class Verifier:
         claims = (
             [Candidates(case) for case in cases] if self.policy is Policy.CLASSIFIER else self.draft(cases)
         )
-        return verdicts_of(self.panel().decide(claims, self.policy), map(len, inputs))
+        verdicts = verdicts_of(self.panel().decide(claims, self.policy), map(len, inputs))
+        return [
+            verdict.with_workings(own[0].whole, self.language) if own[0].whole else verdict
+            for verdict, own in zip(verdicts, inputs, strict=True)
+        ]
 
     def draft(self, cases: Sequence[Case]) -> list[Candidates]:
         """The decoder's programs for each claim, with what they find."""

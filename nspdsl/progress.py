@@ -4,13 +4,19 @@ from __future__ import annotations
 
 import sys
 import time
+from collections.abc import Callable, Sequence
 from datetime import timedelta
+from typing import TypeVar
 
 import rich.progress
 from rich.console import Console
 
 _SECONDS_BETWEEN_LINES = 30
 _LOSS_MEMORY = 0.95
+_CHUNK = 128
+
+_Input = TypeVar("_Input")
+_Output = TypeVar("_Output")
 
 
 class Progress:
@@ -51,3 +57,15 @@ class Progress:
         if self._shown and self._bar.disable and is_due:
             print(line, file=sys.stderr, flush=True)
             self._printed = now
+
+
+def in_chunks(
+    title: str, answer: Callable[[list[_Input]], Sequence[_Output]], inputs: Sequence[_Input]
+) -> list[_Output]:
+    """The answers to all the inputs, with progress shown after each chunk."""
+    answers: list[_Output] = []
+    with Progress(title, len(inputs)) as progress:
+        for start in range(0, len(inputs), _CHUNK):
+            answers += answer(list(inputs[start : start + _CHUNK]))
+            progress.advance(len(answers) - start)
+    return answers

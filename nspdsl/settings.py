@@ -22,6 +22,8 @@ _POSITIVE = {
     "max_program_tokens",
     "candidates",
     "training_tokens",
+    "rounds",
+    "patience",
 }
 _SHARES = {"dropout", "warmup", "c_program_share", "number_share", "held_out"}
 GATE_INPUTS = ("text", "answers", "types")
@@ -97,6 +99,27 @@ class QaSettings(LoopSettings):
     decoder: DecoderSettings = DecoderSettings(epochs=4.0, batch_size=32)
     predictors: PredictorSettings = PredictorSettings()
     gate: GateSettings = GateSettings()
+
+
+@dataclass(frozen=True)
+class RuleClassifierSettings(PartSettings):
+    base_model: str = "FacebookAI/roberta-base"
+    epochs: float = 0.5
+    batch_size: int = 8
+    learning_rate: float = 5e-4
+    dropout: float = 0.0
+    shared_context: bool = True
+
+
+@dataclass(frozen=True)
+class RulesSettings(LoopSettings):
+    rounds: int = 6
+    patience: int = 2
+    curriculum: float = 0.25
+    rules: bool = True
+    held_out: float = 0.05
+    keep_rounds: bool = False
+    classifier: RuleClassifierSettings = RuleClassifierSettings()
 
 
 def read_config(path: str | Path) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from nspdsl.claims.selection import Selector
 from nspdsl.errors import InputError
@@ -29,6 +29,7 @@ class Case:
     local: Prepared
     tags: dict[str, Tag]
     premise_tags: Sequence[Tag]
+    whole: Prepared | None = field(default=None, repr=False, compare=False)
 
 
 def split_cases(prepared: Prepared, count_tokens: Callable[[str], int]) -> list[Case]:
@@ -46,9 +47,8 @@ def split_cases(prepared: Prepared, count_tokens: Callable[[str], int]) -> list[
         claim = hypothesis.source[slice(*span)]
         # A claim that opens with a pronoun is about whatever the last one without was.
         refers_back = _PRONOUN.match(claim) is not None
-        cases.append(
-            _case(premise, hypothesis, *selector.select(claim, subject if refers_back else ""), span)
-        )
+        case = _case(premise, hypothesis, *selector.select(claim, subject if refers_back else ""), span)
+        cases.append(replace(case, whole=prepared))
         subject = subject if refers_back else claim
     return cases
 

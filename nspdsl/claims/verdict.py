@@ -3,16 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from nspdsl.claims.labels import Label
+from nspdsl.language import Language
 from nspdsl.printing import to_json
-from nspdsl.tagging import Tag
+from nspdsl.tagging import Prepared, Tag
 from nspdsl.values import Value
+from nspdsl.viewable import Viewable
 from nspdsl.words import Span
+from nspdsl.workings import Workings
+
+if TYPE_CHECKING:
+    from nspdsl.reports.markup import Html
 
 
 class Expert(StrEnum):
@@ -54,7 +60,7 @@ class Claim:
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
+class Verdict(Viewable):
     """The whole hypothesis's label, with the expert, score and programs of the claim that decided it."""
 
     label: Label
@@ -65,6 +71,7 @@ class Verdict:
     bindings: Mapping[str, Value]
     unchecked: tuple[Tag, ...]
     claims: tuple[Claim, ...]
+    workings: Workings | None = field(default=None, repr=False, compare=False)
 
     @classmethod
     def of(cls, claims: Sequence[Claim]) -> Verdict:
@@ -95,6 +102,15 @@ class Verdict:
 
     def to_json(self) -> dict[str, Any]:
         return _shared_json(self) | {"claims": [claim.to_json() for claim in self.claims]}
+
+    def with_workings(self, prepared: Prepared, language: Language | None = None) -> Verdict:
+        programs = (each for claim in self.claims for each in (claim.e_program, claim.c_program))
+        return replace(self, workings=Workings.of(prepared, programs, language))
+
+    def view(self) -> Html:
+        from nspdsl.reports.answers import verdict_view
+
+        return verdict_view(self)
 
 
 def verdicts_of(claims: Iterable[Claim], counts: Iterable[int]) -> list[Verdict]:

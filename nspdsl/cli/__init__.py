@@ -12,8 +12,17 @@ if TYPE_CHECKING:
 
 __all__ = ["app", "main"]
 
+_EXIT_INTERRUPTED = 130
+
 
 def main() -> None:
+    try:
+        _run()
+    except KeyboardInterrupt:
+        sys.exit(_EXIT_INTERRUPTED)
+
+
+def _run() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A character that the terminal's encoding lacks is no reason to lose a result.
         sys.stdout.reconfigure(errors="backslashreplace")

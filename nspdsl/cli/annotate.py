@@ -1,12 +1,15 @@
 """`nspdsl annotate`: programs for questions that have only answers."""
 
+import signal
 from collections import Counter
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any, Final
 
 import typer
 
-from nspdsl.cli.output import print_message, print_rows_in_batches
+from nspdsl.cli import options
+from nspdsl.cli.output import print_message
+from nspdsl.cli.results import Results
 from nspdsl.data.records import Record, read_records
 
 if TYPE_CHECKING:
@@ -23,6 +26,8 @@ def annotate(
     processes: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Default: one for each core.")
     ] = None,
+    column: options.Columns = None,
+    out: options.Out = None,
 ) -> None:
     """Print each row as JSON, with its tags and the programs that give its answer, best first."""
     from concurrent.futures import ProcessPoolExecutor
@@ -51,8 +56,11 @@ def annotate(
             rows.append({**record.fields, "programs": annotation.programs, "tags": tags})
         return rows
 
-    with ProcessPoolExecutor(processes) as pool:
-        print_rows_in_batches(read_records(file, FIELDS), read, answer, batch_size=_ROWS_PER_BATCH)
+    records = read_records(options.row_file(file, column, options.QA_FIELDS), FIELDS)
+    # Ctrl-C reaches the workers too, and each would print a traceback.
+    pool = ProcessPoolExecutor(processes, None, signal.signal, (signal.SIGINT, signal.SIG_IGN))
+    with pool, Results(file, out=out) as results:
+        results.answer(records, read, (), answer, _ROWS_PER_BATCH)
     _print_coverage(tally)
 
 

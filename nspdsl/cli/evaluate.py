@@ -1,28 +1,32 @@
 """`nspdsl eval`: a model's score on labelled rows."""
 
 from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated, Any, Final
+from typing import Annotated
 
 import typer
 
 from nspdsl.cli import options, plugin
-from nspdsl.cli.output import json_line, print_json, print_message, print_result, print_table
-from nspdsl.data.writing import check_writable, replace_file
+from nspdsl.cli.output import json_line, print_json, print_message
+from nspdsl.cli.results import check_outputs, save_page
+from nspdsl.cli.scores import print_nli_scores, print_qa_scores, print_rule_scores
+from nspdsl.data.row_writer import Row, row_writer
+from nspdsl.data.writing import replace_file
 from nspdsl.errors import InputError
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Score a model on labelled rows.")
-
-_ACCURACIES: Final = ("accuracy", "programs_only", "classifier_only")
 
 
 @app.command()
 def nli(
     file: Annotated[str, typer.Argument(metavar="FILE", help="Rows of premise, hypothesis and label.")],
     predictions: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write each row's verdict here, as JSON Lines.")
+        Path | None, typer.Option(metavar="FILE", help="Write each row's verdict here, as JSON Lines or CSV.")
     ] = None,
     sample: options.Sample = None,
+    column: options.Columns = None,
+    html: options.Html = None,
     as_json: options.AsJson = False,
     model: plugin.Model = None,
     device: plugin.Device = None,
@@ -54,16 +58,15 @@ def nli(
 
     if folds is None and (grouped or max_folds or config or out):
         raise InputError("--grouped, --max-folds, --config and --out go with --folds")
-    _check_predictions(predictions, file)
-    every_row = read_nli(file)
+    check_outputs([file], predictions, html)
+    every_row = read_nli(options.row_file(file, column, options.NLI_FIELDS))
     examples = sample_of(every_row, sample)
     neural = plugin.neural()
     if folds is None:
         verifier = neural.Verifier.from_pretrained(model, device=device, precision=precision, expert=expert)
         evaluation = neural.Evaluation(verifier, examples, lacks_contradictions([e.label for e in every_row]))
-        scores, rows = evaluation.scores(), evaluation.predictions()
     else:
-        scores, rows = neural.cross_validate(
+        evaluation = neural.cross_validate(
             examples,
             folds,
             grouped=grouped,
@@ -75,12 +78,10 @@ def nli(
             expert=expert,
             precision=precision,
         )
-    if as_json:
-        print_json(scores)
-    else:
-        _print_scores(scores)
-    if predictions:
-        replace_file(predictions, "".join(f"{json_line(row)}\n" for row in rows).encode())
+    scores, rows = (evaluation.scores(), evaluation.predictions()) if folds is None else evaluation
+    (print_json if as_json else print_nli_scores)(scores)
+    _save_rows(rows, predictions)
+    save_page(evaluation, html)
 
 
 @app.command()
@@ -90,6 +91,8 @@ def qa(
         Path | None, typer.Option(metavar="FILE", help="Write DROP's official predictions file here.")
     ] = None,
     sample: options.Sample = None,
+    column: options.Columns = None,
+    html: options.Html = None,
     as_json: options.AsJson = False,
     model: plugin.Model = None,
     device: plugin.Device = None,
@@ -99,8 +102,8 @@ def qa(
     from nspdsl.claims.scoring import sample_of
     from nspdsl.data.qa import QaExample, read_qa
 
-    _check_predictions(predictions, file)
-    examples = sample_of(read_qa(file), sample)
+    check_outputs([file], predictions, html)
+    examples = sample_of(read_qa(options.row_file(file, column, options.QA_FIELDS)), sample)
     if not predictions and not any(isinstance(each, QaExample) for each in examples):
         raise InputError(f"{file} has no answers to score: give --predictions to write the model's")
     name, uses = Counter(str(each.id) for each in examples).most_common(1)[0]
@@ -118,59 +121,49 @@ def qa(
     if as_json:
         print_json(scores)
     elif scores["count"]:
-        _print_qa_scores(scores)
+        print_qa_scores(scores)
     if scores["unanswered"]:
         print_message(
             f"Not scored, for lack of an answer: {scores['unanswered']:,} of {len(examples):,} questions."
         )
+    save_page(evaluation, html)
 
 
-def _check_predictions(predictions: Path | None, file: str) -> None:
-    if predictions:
-        if predictions.resolve() == Path(file).resolve():
-            raise InputError(f"--predictions would overwrite {file}")
-        check_writable(predictions)
+@app.command()
+def rules(
+    file: Annotated[str, typer.Argument(metavar="FILE", help="Rows of context, claim and label.")],
+    predictions: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write each row's label here, as JSON Lines or CSV.")
+    ] = None,
+    sample: options.Sample = None,
+    column: options.Columns = None,
+    html: options.Html = None,
+    as_json: options.AsJson = False,
+    model: Annotated[
+        str | None,
+        typer.Option(
+            "--model", metavar="MODEL", help="A classifier's folder or hub name. Default: the prover."
+        ),
+    ] = None,
+    true_label: plugin.TrueLabel = None,
+    device: plugin.Device = None,
+) -> None:
+    """Print the accuracy by depth and label, beside the prover's and a guess from the claim alone."""
+    from nspdsl.claims.scoring import sample_of
+    from nspdsl.data.rules import read_rule_examples
+    from nspdsl.rules.scoring import RulesEvaluation
+
+    check_outputs([file], predictions, html)
+    examples = sample_of(read_rule_examples(options.row_file(file, column, options.RULE_FIELDS)), sample)
+    believer = plugin.neural().Believer(model, true_label=true_label, device=device) if model else None
+    evaluation = RulesEvaluation(examples, believer)
+    (print_json if as_json else print_rule_scores)(evaluation.scores())
+    _save_rows(evaluation.predictions(), predictions)
+    save_page(evaluation, html)
 
 
-def _print_qa_scores(scores: dict[str, Any]) -> None:
-    groups = {"by_answer_type": "answer", "by_program_type": "program", "by_expert": "answered by"}
-    parts = {"all": scores} | {
-        f"{title} {name}": part for key, title in groups.items() for name, part in scores[key].items()
-    }
-    rows = [
-        (name, str(part["count"]), f"{part['em']:.2f}", f"{part['f1']:.2f}") for name, part in parts.items()
-    ]
-    print_table([("", "count", "EM", "F1"), *rows])
-    systems = {
-        key.replace("_", " "): scores[key] for key in ("programs_only", "predictors_only", "perfect_gate")
-    }
-    types = list(scores["by_answer_type"])
-    by_type = [
-        (name, f"{part['f1']:.2f}", *(f"{part['by_answer_type'][each]['f1']:.2f}" for each in types))
-        for name, part in (systems | scores["experts"]).items()
-    ]
-    print_result("")
-    print_table([("F1 of", "all", *types), *by_type])
-    print_result(
-        f"\nNULL rate {scores['null_rate']:.2f}. "
-        f"Malformed, ill-typed or unbound: {scores['invalid_programs']:,} of {scores['programs']:,} programs."
-    )
-
-
-def _print_scores(scores: dict[str, Any]) -> None:
-    rows = [("count", str(scores["count"]))]
-    for name in _ACCURACIES:
-        spread = scores.get(f"{name}_stdev")
-        rows.append(
-            (name.replace("_", " "), f"{scores[name]:.2f}" + ("" if spread is None else f" ± {spread:.2f}"))
-        )
-    parts = [(f"label {name}", part) for name, part in scores.get("by_label", {}).items()]
-    parts += [(f"answered by {name}", part) for name, part in scores.get("by_expert", {}).items()]
-    parts += [(f"fold {number}", part) for number, part in enumerate(scores.get("folds", ()), 1)]
-    print_table(rows + [(name, f"{part['accuracy']:.2f} of {part['count']}") for name, part in parts])
-    if scores["two_way"]:
-        print_message("The file has no contradictions, so a contradiction counts as not entailed.")
-    if scores.get("split") == "random":
-        print_message(
-            "The folds are random: pairs with one premise cross them. --grouped keeps them together."
-        )
+def _save_rows(rows: Iterable[Row], path: Path | None) -> None:
+    if path:
+        with row_writer(path) as write:
+            for row in rows:
+                write(row)

@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from nspdsl.cli.output import print_json
+from nspdsl.cli import options
+from nspdsl.cli.results import Results
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Generate training rows with programs.")
 
@@ -20,14 +21,18 @@ def nli(
         list[str] | None,
         typer.Option(metavar="FILE", help="Leave out what nearly repeats this file's premises. Repeatable."),
     ] = None,
+    column: options.Columns = None,
+    out: options.Out = None,
 ) -> None:
     """Print labelled claims with their E- and C-programs, as JSON Lines."""
     from nspdsl.data.nli import read_nli
     from nspdsl.synthesis import generate_nli
 
-    premises = [example.premise for path in exclude or () for example in read_nli(path)]
-    for example in generate_nli(count, seed=seed, mawps=mawps, exclude=premises):
-        print_json(example.to_json())
+    files = [options.row_file(path, column, options.NLI_FIELDS, alone=False) for path in exclude or ()]
+    with Results(mawps, *files, out=out) as results:
+        premises = [example.premise for file in files for example in read_nli(file)]
+        for example in generate_nli(count, seed=seed, mawps=mawps, exclude=premises):
+            results.add(example)
 
 
 @app.command()
@@ -47,21 +52,26 @@ def qa(
         list[str] | None,
         typer.Option(metavar="FILE", help="Leave out what nearly repeats this file's passages. Repeatable."),
     ] = None,
+    column: options.Columns = None,
+    out: options.Out = None,
 ) -> None:
     """Print questions with their answers and programs, as JSON Lines."""
     from nspdsl.data.qa import read_passages
     from nspdsl.synthesis import generate_qa
 
-    examples = generate_qa(
-        read_passages(passages) if passages else (),
-        per_passage=per_passage,
-        mawps=mawps,
-        bundled=bundled,
-        seed=seed,
-        exclude=[passage for path in exclude or () for passage in read_passages(path)],
-    )
-    for example in examples:
-        print_json(example.to_json())
+    def passages_of(path: str) -> list[str]:
+        return read_passages(options.row_file(path, column, options.QA_FIELDS, alone=False))
+
+    with Results(passages, mawps, *exclude or (), out=out) as results:
+        for example in generate_qa(
+            passages_of(passages) if passages else (),
+            per_passage=per_passage,
+            mawps=mawps,
+            bundled=bundled,
+            seed=seed,
+            exclude=[passage for path in exclude or () for passage in passages_of(path)],
+        ):
+            results.add(example)
 
 
 @app.command()
@@ -70,10 +80,15 @@ def rules(
     rules: Annotated[
         bool, typer.Option(help="Add the rules that the proofs use, and their negations.")
     ] = True,
+    column: options.Columns = None,
+    out: options.Out = None,
 ) -> None:
     """Print each step of the claims' proofs as a claim of its own, with its negation, as JSON Lines."""
     from nspdsl.data.rules import read_rule_examples
     from nspdsl.rules.extending import extended
 
-    for row in extended(read_rule_examples(file), rules=rules):
-        print_json(row)
+    with Results(file, out=out) as results:
+        for row in extended(
+            read_rule_examples(options.row_file(file, column, options.RULE_FIELDS)), rules=rules
+        ):
+            results.add(row)

@@ -1,11 +1,14 @@
 """The options that several commands share."""
 
 import re
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Annotated, Any, Final
 
 import typer
 
 import nspdsl
+from nspdsl.data.fields import RowFile
 from nspdsl.errors import InputError
 from nspdsl.printing import shorten
 
@@ -30,12 +33,57 @@ File = Annotated[
     typer.Option(
         "--file",
         metavar="FILE",
-        help="Read rows from JSON Lines, JSON, CSV or TSV (- for standard input) and print JSON Lines.",
+        help="Read rows from JSON Lines, JSON, CSV, TSV or Parquet (- for standard input); print JSON Lines.",
     ),
 ]
+Columns = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--column", metavar="FIELD=COLUMN", help="Read a field from a column of another name. Repeatable."
+    ),
+]
+Out = Annotated[
+    Path | None,
+    typer.Option(
+        "--out", metavar="FILE", help="Write the rows here: a table if .csv or .tsv, else JSON Lines."
+    ),
+]
+Html = Annotated[Path | None, typer.Option("--html", metavar="FILE", help="Also write a page to look at.")]
+
+QA_FIELDS: Final = "passage", "question", "answer", "programs", "validated_answers", "tags", "id"
+NLI_FIELDS: Final = "premise", "hypothesis", "label", "e_program", "c_program", "tags", "id"
+RULE_FIELDS: Final = "context", "claim", "label", "depth", "id"
 
 # For commands whose argument may start with a minus sign. They can have no one-letter options.
 ALLOW_LEADING_MINUS: Final = {"ignore_unknown_options": True}
+
+
+def row_file(path: str, columns: Sequence[str] | None, fields: Sequence[str], alone: bool = True) -> RowFile:
+    """The file under `--column`. If it isn't `alone`, it may be one of those that lack the columns."""
+    mapping: dict[str, str] = {}
+    for assignment in columns or ():
+        name, _, column = (part.strip() for part in assignment.partition("="))
+        if name.lower() not in fields and column.lower() in fields:
+            name, column = column, name
+        if name.lower() not in fields or not column:
+            raise InputError(
+                f'--column takes FIELD=COLUMN, but got "{shorten(assignment)}": '
+                f"the fields are {', '.join(fields)}"
+            )
+        if name.lower() in mapping or column.lower() in map(str.lower, mapping.values()):
+            raise InputError(f'--column "{shorten(assignment)}" repeats a field or a column')
+        mapping[name.lower()] = column
+    return RowFile(path, mapping, alone)
+
+
+def check_texts_or_file(file: str | None, columns: Sequence[str] | None, **texts: str | None) -> None:
+    flags = " and ".join(f"--{name}" for name in texts)
+    if file is None and None in texts.values():
+        raise InputError(f"give {flags}, or --file")
+    if file is not None and any(text is not None for text in texts.values()):
+        raise InputError(f"--file takes its texts from its rows; give no others with {flags}")
+    if file is None and columns:
+        raise InputError("--column goes with --file")
 
 
 def refuse_unknown_option(argument: str) -> None:

@@ -52,3 +52,7 @@ def neural() -> Any:
             'pip install "nspdsl[neural] @ URL" with the URL that nspdsl came from'
         )
     return import_module("nspdsl.neural")
+
+
+def load(kind: str, model: str | None, **options: object) -> Any:
+    return getattr(neural(), kind).from_pretrained(model, **options)

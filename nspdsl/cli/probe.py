@@ -8,10 +8,10 @@ import typer
 
 from nspdsl.cli import options, plugin
 from nspdsl.cli.output import print_json, print_result, print_table
-from nspdsl.data.writing import check_writable, replace_file
+from nspdsl.cli.results import check_outputs, save_page
+from nspdsl.data.writing import replace_file
 
 _CASES_SHOWN: Final = 3
-_CHUNK: Final = 128
 
 
 def probe(
@@ -25,20 +25,22 @@ def probe(
     plot: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Draw KL and accuracy by hop, as SVG.")
     ] = None,
+    column: options.Columns = None,
+    html: options.Html = None,
     as_json: options.AsJson = False,
     device: plugin.Device = None,
 ) -> None:
     """Compare a model's belief in each step of a proof with what its belief in the premises implies."""
     from nspdsl.claims.scoring import sample_of
     from nspdsl.data.rules import read_rule_examples
+    from nspdsl.progress import in_chunks
     from nspdsl.rules.plot import plot as draw
-    from nspdsl.rules.probing import Probe
+    from nspdsl.rules.probing import Comparison, Probe
 
-    if plot:
-        check_writable(plot)
-    proofs = Probe(sample_of(read_rule_examples(file), sample))
+    check_outputs([file], plot, html)
+    proofs = Probe(sample_of(read_rule_examples(options.row_file(file, column, options.RULE_FIELDS)), sample))
     believer = partial(plugin.neural().Believer, true_label=true_label, device=device)
-    results = {name: proofs.measure(partial(_with_progress, believer(name))) for name in model}
+    results = {name: proofs.measure(partial(in_chunks, "probing", believer(name))) for name in model}
     if as_json:
         print_json(results[model[0]] if len(results) == 1 else {"models": results})
     else:
@@ -46,17 +48,7 @@ def probe(
             _print_result(name, result)
     if plot:
         replace_file(plot, draw(results).encode())
-
-
-def _with_progress(believer: Any, pairs: list[tuple[str, str]]) -> list[float]:
-    from nspdsl.progress import Progress
-
-    beliefs: list[float] = []
-    with Progress("probing", len(pairs)) as progress:
-        for start in range(0, len(pairs), _CHUNK):
-            beliefs += believer(pairs[start : start + _CHUNK])
-            progress.advance(len(beliefs) - start)
-    return beliefs
+    save_page(Comparison(results), html)
 
 
 def _print_result(name: str, result: dict[str, Any]) -> None:

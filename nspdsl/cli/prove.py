@@ -1,14 +1,18 @@
 """`nspdsl prove`: whether a claim follows from facts and rules, with the proof."""
 
-from typing import Annotated, Any, Final
+from typing import TYPE_CHECKING, Annotated, Final
 
 import typer
 
 from nspdsl.cli import options, plugin
-from nspdsl.cli.output import print_json, print_result, print_rows
-from nspdsl.data.records import Record, read_records
-from nspdsl.errors import InputError
+from nspdsl.cli.output import print_result
+from nspdsl.cli.results import Results, opened
 
+if TYPE_CHECKING:
+    from nspdsl.rules.deciding import Guess
+    from nspdsl.rules.proofs import Conclusion
+
+_TEXTS: Final = ("context", "claim")
 _KEYS: Final = ("label", "depth", "proved", "proof", "expert")
 
 
@@ -16,6 +20,9 @@ def prove(
     context: Annotated[str | None, typer.Option("--context", metavar="TEXT", help="Facts and rules.")] = None,
     claim: Annotated[str | None, typer.Option("--claim", metavar="TEXT", help="One fact to prove.")] = None,
     file: options.File = None,
+    column: options.Columns = None,
+    out: options.Out = None,
+    html: options.Html = None,
     as_json: options.AsJson = False,
     model: Annotated[
         str | None,
@@ -30,27 +37,26 @@ def prove(
 
     The rows of a file hold `context` and `claim`.
     """
-    from nspdsl.rules.deciding import Decider, Guess
+    from nspdsl.rules.deciding import Decider
 
-    if file is None and (context is None or claim is None):
-        raise InputError("give --context and --claim, or --file")
-    if file is not None and (context is not None or claim is not None):
-        raise InputError("--file takes contexts and claims from its rows; give no others")
-    decider = Decider(
-        plugin.neural().Believer(model, true_label=true_label, device=device) if model else None
-    )
+    options.check_texts_or_file(file, column, context=context, claim=claim)
+    with Results(file, out=out, html=html) as results:
+        records = (
+            None if file is None else opened(options.row_file(file, column, options.RULE_FIELDS), _TEXTS)
+        )
+        believer = plugin.neural().Believer(model, true_label=true_label, device=device) if model else None
+        decide = Decider(believer).decide
+        if records is None:
+            results.show(decide(context or "", claim or ""), as_json, _print_outcome)
+        else:
+            results.answer(records, lambda record: decide(*map(record.text, _TEXTS)), _KEYS)
 
-    def answer(record: Record) -> dict[str, Any]:
-        return decider.decide(record.text("context"), record.text("claim")).to_json()
 
-    if file is not None:
-        print_rows(read_records(file, ["context", "claim"]), answer, _KEYS)
-        return
-    result = decider.decide(context or "", claim or "")
+def _print_outcome(result: "Conclusion | Guess") -> None:
+    from nspdsl.rules.deciding import Guess
+
     label = str(result.label).lower()
-    if as_json:
-        print_json(result.to_json())
-    elif isinstance(result, Guess):
+    if isinstance(result, Guess):
         print_result(f"{label} (by the classifier, score {result.score:.2f})\nThe prover {result.reason}")
     else:
         print_result("\n".join([f"{label} (depth {result.depth})", *result.tree()]))

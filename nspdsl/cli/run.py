@@ -8,8 +8,9 @@ import typer
 
 import nspdsl
 from nspdsl.cli import options
-from nspdsl.cli.output import EXIT_NULL, print_json, print_message, print_result, print_rows, print_table
+from nspdsl.cli.output import EXIT_NULL, print_json, print_message, print_result, print_table
 from nspdsl.cli.quick import read_binds
+from nspdsl.cli.results import Results
 from nspdsl.data.records import Record, read_records
 from nspdsl.errors import InputError
 from nspdsl.printing import format_value, shorten
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from nspdsl.language import Program, Step
 
 _TEXT_FIELDS: Final = ("passage", "question", "premise", "hypothesis")
+_FIELDS: Final = ("program", "bindings", *_TEXT_FIELDS, "tags", "id")
 _SYMBOLS_LISTED: Final = 12
 
 
@@ -35,6 +37,8 @@ def run(
     explain: Annotated[bool, typer.Option("--explain", help="Show the value of every step.")] = False,
     as_json: options.AsJson = False,
     file: options.File = None,
+    column: options.Columns = None,
+    out: options.Out = None,
 ) -> None:
     """Run a program over bound values, or over the numbers in a text.
 
@@ -46,8 +50,12 @@ def run(
     if file is not None:
         if program is not None or bind or any(text is not None for text in texts):
             raise InputError("--file takes programs, bindings and texts from its rows; give no others")
-        print_rows(read_records(file, ["program"]), partial(_answer_row, explain=explain), ("value", "type"))
+        records = read_records(options.row_file(file, column, _FIELDS), ["program"])
+        with Results(file, out=out) as results:
+            results.answer(records, partial(_answer_row, explain=explain), ("value", "type"))
         return
+    if column or out:
+        raise InputError("--column and --out go with --file")
     if program is None:
         raise InputError("give a PROGRAM, as in: nspdsl run 'diff(N1,N2)' --bind N1=53 --bind N2=24")
     compiled, prepared = nspdsl.compile(program), options.prepare_texts(*texts)

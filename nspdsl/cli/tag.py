@@ -7,7 +7,8 @@ import typer
 
 import nspdsl
 from nspdsl.cli import options
-from nspdsl.cli.output import print_json, print_message, print_rows, print_table
+from nspdsl.cli.output import print_json, print_message, print_table
+from nspdsl.cli.results import Results
 from nspdsl.data.records import read_records
 from nspdsl.errors import InputError
 from nspdsl.printing import format_value
@@ -26,6 +27,8 @@ def tag(
     prefix: Annotated[Prefix, typer.Option("--prefix", help="The letter of the symbols.")] = Prefix.N,
     as_json: options.AsJson = False,
     file: options.File = None,
+    column: options.Columns = None,
+    out: options.Out = None,
 ) -> None:
     """List the numbers, dates and times in a text, with their symbols.
 
@@ -36,8 +39,11 @@ def tag(
     if file is not None:
         if text is not None:
             raise InputError("give a TEXT or --file, not both")
-        records = read_records(file, ["text"])
-        print_rows(records, lambda record: {"tags": _tags_as_json(record.text("text"), prefix)}, ["tags"])
+        records = read_records(options.row_file(file, column, ("text", "id")), ["text"])
+        with Results(file, out=out) as results:
+            results.answer(records, lambda row: {"tags": _tags_as_json(row.text("text"), prefix)}, ["tags"])
+    elif column or out:
+        raise InputError("--column and --out go with --file")
     elif text is None:
         raise InputError("give a TEXT, as in: nspdsl tag 'a 53-yard field goal'")
     elif as_json:

@@ -1,14 +1,14 @@
 """`nspdsl verify`: whether a premise entails or contradicts a hypothesis."""
 
-from itertools import chain, islice
+from functools import partial
 from typing import TYPE_CHECKING, Any, Final
 
 import nspdsl
 from nspdsl.cli import options, plugin
-from nspdsl.cli.output import print_json, print_result, print_rows_in_batches, print_table
-from nspdsl.data.records import Record, read_records
-from nspdsl.errors import InputError
-from nspdsl.printing import format_value, shorten
+from nspdsl.cli.output import excerpt, print_result, print_table
+from nspdsl.cli.results import Results, opened
+from nspdsl.data.records import Record
+from nspdsl.printing import format_value
 
 if TYPE_CHECKING:
     from nspdsl.claims.verdict import Claim, Verdict
@@ -21,6 +21,9 @@ def verify(
     premise: options.Premise = None,
     hypothesis: options.Hypothesis = None,
     file: options.File = None,
+    column: options.Columns = None,
+    out: options.Out = None,
+    html: options.Html = None,
     as_json: options.AsJson = False,
     model: plugin.Model = None,
     device: plugin.Device = None,
@@ -31,41 +34,26 @@ def verify(
 
     The rows of a file hold `premise` and `hypothesis`.
     """
-    if file is None:
-        if premise is None or hypothesis is None:
-            raise InputError("give --premise and --hypothesis, or --file")
-        prepared = nspdsl.prepare(premise=premise, hypothesis=hypothesis)
-        verifier = plugin.neural().Verifier.from_pretrained(
-            model, device=device, precision=precision, expert=expert
-        )
-        [verdict] = verifier.verdicts([verifier.cases(prepared)])
-        if as_json:
-            print_json(verdict.to_json())
-        else:
-            _print_verdict(verdict, premise)
-        return
-    if premise is not None or hypothesis is not None:
-        raise InputError("--file takes premises and hypotheses from its rows; give no others")
-    records = read_records(file, ["premise", "hypothesis"])
-    # A file that can't be read is refused before the models load, and a model before any row is blamed.
-    first = list(islice(records, 1))
-    verifier = plugin.neural().Verifier.from_pretrained(
-        model, device=device, precision=precision, expert=expert
-    )
+    options.check_texts_or_file(file, column, premise=premise, hypothesis=hypothesis)
+    load = partial(plugin.load, "Verifier", model, device=device, precision=precision, expert=expert)
+    with Results(file, out=out, html=html) as results:
+        if file is None:
+            prepared = nspdsl.prepare(premise=premise, hypothesis=hypothesis)
+            verifier = load()
+            [verdict] = verifier.verdicts([verifier.cases(prepared)])
+            results.show(verdict, as_json, partial(_print_verdict, premise or ""))
+            return
+        records = opened(options.row_file(file, column, options.NLI_FIELDS), ["premise", "hypothesis"])
+        verifier = load()
 
-    def read(record: Record) -> Any:
-        texts = record.text("premise"), record.text("hypothesis")
-        return verifier.cases(
-            nspdsl.prepare(premise=texts[0], hypothesis=texts[1], tags=record.structure("tags"))
-        )
+        def read(record: Record) -> Any:
+            texts = {name: record.text(name) for name in ("premise", "hypothesis")}
+            return verifier.cases(nspdsl.prepare(**texts, tags=record.structure("tags")))
 
-    def answer(inputs: list[Any]) -> list[dict[str, Any]]:
-        return [verdict.to_json() for verdict in verifier.verdicts(inputs)]
-
-    print_rows_in_batches(chain(first, records), read, answer, batch_size=_ROWS_PER_BATCH, keys=_KEYS)
+        results.answer(records, read, _KEYS, verifier.verdicts, _ROWS_PER_BATCH)
 
 
-def _print_verdict(verdict: "Verdict", premise: str) -> None:
+def _print_verdict(premise: str, verdict: "Verdict") -> None:
     print_result(verdict.label)
     for claim in verdict.claims:
         if len(verdict.claims) > 1:
@@ -74,8 +62,6 @@ def _print_verdict(verdict: "Verdict", premise: str) -> None:
 
 
 def _details(claim: "Claim", premise: str) -> list[tuple[str, str | None]]:
-    read = [" ".join(premise[start:end].split()) for start, end in claim.evidence]
-    is_excerpt = read != [" ".join(premise.split())]
     return [
         ("expert", f"{claim.expert} (score {claim.score:.2f})"),
         ("E-program", claim.e_program),
@@ -85,6 +71,6 @@ def _details(claim: "Claim", premise: str) -> list[tuple[str, str | None]]:
             ", ".join(f"{symbol} = {format_value(value)}" for symbol, value in claim.bindings.items()),
         ),
         ("unchecked", ", ".join(f"{tag.symbol} = {' '.join(tag.text.split())}" for tag in claim.unchecked)),
-        ("evidence", " [...] ".join(shorten(part, 400) for part in read) if is_excerpt else None),
+        ("evidence", excerpt(premise, claim.evidence)),
         ("note", claim.reason),
     ]

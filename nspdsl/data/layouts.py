@@ -1,12 +1,13 @@
-"""Data sets that nest their questions under a text, as one row for each question."""
+"""The layouts of public data sets, as one row of our fields for each question."""
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 
 def rows_in(item: Any) -> list[Any]:
-    """The item as one row, unless it is in DROP's or RuleTaker's layout."""
+    """The item as it is, unless it is in one of DROP's or RuleTaker's layouts."""
     if not isinstance(item, dict):
         return [item]
     if item and all(
@@ -18,6 +19,27 @@ def rows_in(item: Any) -> list[Any]:
             for pair in each["qa_pairs"]
         ]
     return _ruletaker_rows(item) or [item]
+
+
+def split_answers(spans: list[str], types: list[str]) -> list[Any]:
+    """The answer and then the validated ones, which Hugging Face's DROP runs together in one list.
+
+    An answer ends before a text that holds one of its own or lies in one, and is no longer than the first.
+    """
+    answers: list[dict[str, Any]] = []
+    for text, kind in zip(spans, types, strict=True):
+        own = answers[-1].get("spans", []) if answers and kind == "span" else []
+        is_full = len(answers) > 1 and len(own) >= len(answers[0].get("spans", [text]))
+        if own and not is_full and not any(_is_repeat(text, each) for each in own):
+            own.append(text)
+        else:
+            answers.append({kind: text} if kind in ("number", "date") else {"spans": [text]})
+    return answers
+
+
+def _is_repeat(text: str, earlier: str) -> bool:
+    shorter, longer = sorted((set(re.findall(r"\w+", each.lower())) for each in (text, earlier)), key=len)
+    return shorter <= longer
 
 
 def _ruletaker_rows(item: dict[str, Any]) -> list[dict[str, Any]]:

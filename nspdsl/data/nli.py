@@ -3,20 +3,23 @@
 from __future__ import annotations
 
 import re
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from nspdsl.claims.labels import Label
 from nspdsl.claims.rewriting import normalise, rename
-from nspdsl.data.records import Record, read_records
+from nspdsl.data.fields import Source
+from nspdsl.data.records import Record, read_rows
 from nspdsl.errors import InputError
 from nspdsl.language import ProgramError, parse, unparse
 from nspdsl.tagging import Prepared, prepare, tag
 
-# SNLI's mark for a pair on which its annotators didn't agree.
-_NO_CONSENSUS = "-"
+# SNLI's marks for a pair on which its annotators didn't agree.
+_NO_CONSENSUS = "-", "-1"
+# As Hugging Face numbers the labels of SNLI and MNLI.
+_NUMBERED = {"0": Label.ENTAILMENT, "1": Label.NEUTRAL, "2": Label.CONTRADICTION}
 _RELEASED_SYMBOL = re.compile(r"\[num:([12]):(\d+)\]")
 
 
@@ -38,42 +41,46 @@ class NliExample:
         return {name: getattr(self, name) for name in names if getattr(self, name) is not None}
 
 
-def read_nli(path: str | Path) -> list[NliExample]:
+def read_nli(path: Source) -> list[NliExample]:
     """All the rows of a training or evaluation file. A bad row is an error that names its line."""
-    examples = []
-    for record in read_records(path, ["premise", "hypothesis", "label"]):
-        try:
-            if record.error:
-                raise InputError(record.error)
-            for name in "premise", "hypothesis":
-                if not record.text(name).strip():
-                    raise InputError(f"the {name} is empty")
-            if "s1numrec" in record.fields:
-                examples.append(_from_released_programs(record))
-            elif record.fields.get("label") != _NO_CONSENSUS:
-                examples.append(_from_row(record))
-                if examples[-1].tags is not None:
-                    examples[-1].prepare()
-        except (InputError, ProgramError) as error:
-            raise InputError(f"{path}, line {record.line}: {error}") from error
+    rows = list(read_rows(path, ["premise", "hypothesis", "label"], lambda row: (_label(row), _example(row))))
+    examples = [example for _, example in rows if example]
     if not examples:
         raise InputError(f"{path} has no labelled rows")
+    if {label for label, _ in rows} <= {"0", "1"}:
+        print(
+            f"{path}: the label 0 is read as entailment and 1 as neutral, as in SNLI. "
+            "If 1 means true, write the labels' names.",
+            file=sys.stderr,
+        )
     return examples
 
 
-def _from_row(record: Record) -> NliExample:
-    fields = record.fields
-    premise, hypothesis = record.text("premise"), record.text("hypothesis")
-    e_program, c_program = map(record.optional_text, ("e_program", "c_program"))
-    return NliExample(
-        premise,
-        hypothesis,
-        Label.read(fields["label"]),
-        e_program,
-        c_program,
+def _label(record: Record) -> str:
+    return str(record.fields.get("label")).strip().removesuffix(".0")
+
+
+def _example(record: Record) -> NliExample | None:
+    record.check()
+    for name in "premise", "hypothesis":
+        if not record.text(name).strip():
+            raise InputError(f"the {name} is empty")
+    if "s1numrec" in record.fields:
+        return _from_released_programs(record)
+    if _label(record) in _NO_CONSENSUS:
+        return None
+    example = NliExample(
+        record.text("premise"),
+        record.text("hypothesis"),
+        _NUMBERED.get(_label(record)) or Label.read(record.fields["label"]),
+        record.optional_text("e_program"),
+        record.optional_text("c_program"),
         tags=record.structure("tags"),
-        id=fields.get("id"),
+        id=record.fields.get("id"),
     )
+    if example.tags is not None:
+        example.prepare()
+    return example
 
 
 def _from_released_programs(record: Record) -> NliExample:
@@ -89,6 +96,8 @@ def _from_released_programs(record: Record) -> NliExample:
         ]
     except KeyError as error:
         raise InputError(f"the programs use {error}, which is no number of the text") from error
+    except ProgramError as error:
+        raise InputError(str(error)) from error
     label = Label.read(record.fields.get("label"))
     return NliExample(premise, hypothesis, label, programs[0], programs[1], id=record.fields.get("case_id"))
 

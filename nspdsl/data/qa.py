@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any, Final
 
-from nspdsl.data.records import Record, read_records
+from nspdsl.data.fields import Source
+from nspdsl.data.layouts import split_answers
+from nspdsl.data.records import Record, read_rows
 from nspdsl.errors import InputError
 from nspdsl.printing import shorten
 from nspdsl.questions.answers import Answer
@@ -31,7 +32,7 @@ class QaExample:
     def of(cls, record: Record) -> QaExample:
         """Raises InputError for a row that lacks one of `FIELDS`."""
         passage, question = record.text("passage"), record.text("question")
-        answer = Answer.read(_list_or_text(record, "answer"))
+        answer, *validated = _answers(record)
         if answer is None or not passage.strip() or not question.strip():
             blank = "answer" if answer is None else "question" if passage.strip() else "passage"
             raise InputError(f"the {blank} is empty")
@@ -39,8 +40,6 @@ class QaExample:
         programs = given if isinstance(given, list) else [] if given is None else [given]
         if not all(isinstance(program, str) for program in programs):
             raise InputError('"programs" must be a program or a list of programs')
-        if not isinstance(validated := record.structure("validated_answers") or [], list):
-            raise InputError('"validated_answers" must be a list of answers')
         return cls(
             passage,
             question,
@@ -48,7 +47,7 @@ class QaExample:
             tuple(filter(str.strip, programs)),
             record.structure("tags"),
             record.fields.get("id"),
-            tuple(filter(None, map(Answer.read, validated))),
+            tuple(filter(None, validated)),
         )
 
     def prepare(self) -> Prepared:
@@ -82,7 +81,7 @@ def naming(row: QaExample | Unanswered) -> Iterator[None]:
         raise InputError(f'row {row.id}, "{shorten(row.question)}": {error}') from error
 
 
-def read_qa(path: str | Path) -> list[QaExample | Unanswered]:
+def read_qa(path: Source) -> list[QaExample | Unanswered]:
     """The rows of a training or evaluation file, each with an `id`, which is by default its number.
 
     A bad row is an error that names its line.
@@ -93,7 +92,7 @@ def read_qa(path: str | Path) -> list[QaExample | Unanswered]:
     return rows
 
 
-def read_answered(path: str | Path) -> tuple[list[QaExample], int]:
+def read_answered(path: Source) -> tuple[list[QaExample], int]:
     """The rows that have an answer, and how many have none."""
     rows = list(_rows(path))
     answered = [row for row in rows if isinstance(row, QaExample)]
@@ -102,33 +101,43 @@ def read_answered(path: str | Path) -> tuple[list[QaExample], int]:
     return answered, len(rows) - len(answered)
 
 
-def _rows(path: str | Path) -> Iterator[QaExample | Unanswered | None]:
-    """None stands for a row that `annotate` refused, and has already reported."""
-    for number, record in enumerate(read_records(path, FIELDS[:2]), 1):
-        row: QaExample | Unanswered | None = None
-        try:
-            if record.error and not record.fields.keys() >= {"error", "line"}:
-                raise InputError(record.error)
-            if Answer.read(_list_or_text(record, "answer")):
-                row = QaExample.of(record)
-            elif not record.error:
-                texts = record.text("passage"), record.text("question")
-                row = Unanswered(*texts, record.structure("tags"), record.fields.get("id"))
-        except InputError as error:
-            raise InputError(f"{path}, line {record.line}: {error}") from error
+def _rows(path: Source) -> Iterator[QaExample | Unanswered | None]:
+    for number, row in enumerate(read_rows(path, FIELDS[:2], _row), 1):
         yield replace(row, id=number) if row and row.id in (None, "") else row
 
 
-def read_passages(path: str | Path) -> list[str]:
+def _row(record: Record) -> QaExample | Unanswered | None:
+    if _is_refused(record) and record.error:
+        return None
+    record.check()
+    if _answers(record)[0]:
+        return QaExample.of(record)
+    texts = record.text("passage"), record.text("question")
+    return Unanswered(*texts, record.structure("tags"), record.fields.get("id"))
+
+
+def read_passages(path: Source) -> list[str]:
     """Each different passage of a file's rows, which need no other field."""
-    passages: dict[str, None] = {}
-    for record in read_records(path, FIELDS[:1]):
+    passages = read_rows(path, FIELDS[:1], lambda row: None if _is_refused(row) else row.text("passage"))
+    return [passage for passage in dict.fromkeys(passages) if passage is not None]
+
+
+def _is_refused(record: Record) -> bool:
+    """Whether `annotate` wrote the row in the place of a bad one, which it has already reported."""
+    return bool(record.fields.get("error") and record.fields.get("line"))
+
+
+def _answers(record: Record) -> list[Answer | None]:
+    """The answer, then the validated ones."""
+    given = _list_or_text(record, "answer")
+    if isinstance(given, dict) and "types" in given:
         try:
-            if not record.fields.keys() >= {"error", "line"}:
-                passages[record.text("passage")] = None
-        except InputError as error:
-            raise InputError(f"{path}, line {record.line}: {error}") from error
-    return list(passages)
+            return list(map(Answer.read, split_answers(given["spans"], given["types"]))) or [None]
+        except (AttributeError, KeyError, TypeError, ValueError):
+            raise InputError('the answer must hold a list of "spans" and one of their "types"') from None
+    if not isinstance(validated := record.structure("validated_answers") or [], list):
+        raise InputError('"validated_answers" must be a list of answers')
+    return list(map(Answer.read, [given, *validated]))
 
 
 def _list_or_text(record: Record, name: str) -> Any:

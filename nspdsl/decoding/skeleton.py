@@ -130,7 +130,8 @@ class _Places:
 
     def __init__(self, scope: Scope, holes: Mapping[str, int], alphabet: frozenset[int]) -> None:
         self._holes, self._alphabet = holes, alphabet
-        rules = spell_out(typed_rules(scope), keep=TEXT_TERMINAL) | {TEXT_TERMINAL: [(QUOTE, QUOTED)]}
+        rules = spell_out(typed_rules(scope), keep=TEXT_TERMINAL)
+        rules[TEXT_TERMINAL] = [(QUOTE, QUOTED)]
         self.costs = self._rule_costs(rules)
         self.entries = {name: [self._link(each) for each in rules[name]] for name in rules}
         first_rules = {

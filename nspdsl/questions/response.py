@@ -5,11 +5,16 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from nspdsl.printing import to_json
 from nspdsl.values import Value
+from nspdsl.viewable import Viewable
 from nspdsl.words import Span
+from nspdsl.workings import Workings
+
+if TYPE_CHECKING:
+    from nspdsl.reports.markup import Html
 
 
 class Expert(StrEnum):
@@ -62,18 +67,25 @@ class Candidate:
 
 
 @dataclass(frozen=True, slots=True)
-class Response(Candidate):
+class Response(Candidate, Viewable):
     """The candidate that the gate chose, with every expert's."""
 
     candidates: tuple[Candidate, ...] = ()
+    workings: Workings | None = field(default=None, repr=False, compare=False)
 
     @classmethod
-    def of(cls, candidates: Sequence[Candidate]) -> Response:
+    def of(cls, candidates: Sequence[Candidate], workings: Workings | None = None) -> Response:
         chosen = best_of(candidates)
         return cls(
             **{each.name: getattr(chosen, each.name) for each in fields(Candidate)},
             candidates=tuple(candidates),
+            workings=workings,
         )
+
+    def view(self) -> Html:
+        from nspdsl.reports.answers import response_view
+
+        return response_view(self)
 
     def to_json(self) -> dict[str, Any]:
         return Candidate.to_json(self) | {"candidates": [each.to_json() for each in self.candidates]}

@@ -2,23 +2,34 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from nspdsl.rules.probing import Believer
 from nspdsl.rules.proofs import Conclusion
 from nspdsl.rules.reading import GrammarError
 from nspdsl.rules.theory import Theory
+from nspdsl.viewable import Viewable
+
+if TYPE_CHECKING:
+    from nspdsl.reports.markup import Html
 
 
 @dataclass(frozen=True, slots=True)
-class Guess:
+class Guess(Viewable):
     """A classifier's answer, with its probability, and the `reason` that the prover gave none."""
 
     label: bool
     score: float
     reason: str
+    context: str = field(default="", repr=False, compare=False)
+    claim: str = field(default="", repr=False, compare=False)
+
+    def view(self) -> Html:
+        from nspdsl.reports.proofs import guess_view
+
+        return guess_view(self)
 
     def to_json(self) -> dict[str, Any]:
         outcome = {"label": self.label, "depth": None, "proved": False, "proof": None}
@@ -37,4 +48,4 @@ class Decider:
             if self._believe is None or not claim.strip():
                 raise
             [probability] = self._believe([(context, claim)])
-            return Guess(probability > 0.5, max(probability, 1 - probability), str(error))
+            return Guess(probability > 0.5, max(probability, 1 - probability), str(error), context, claim)

@@ -7,11 +7,15 @@ import random
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from statistics import quantiles
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from nspdsl.data.rules import RuleExample
 from nspdsl.rules.extending import proved
-from nspdsl.rules.proofs import Kind, ProofNode
+from nspdsl.rules.proofs import Conclusion, Kind, ProofNode
+from nspdsl.viewable import Viewable
+
+if TYPE_CHECKING:
+    from nspdsl.reports.markup import Html
 
 Believer: TypeAlias = Callable[[list[tuple[str, str]]], Sequence[float]]
 
@@ -36,6 +40,33 @@ def divergence(direct: float, expected: float) -> float:
     return p * math.log(p / q) + (1 - p) * math.log((1 - p) / (1 - q))
 
 
+class ProbedProof(NamedTuple):
+    """It `is_case` if the model gets the claim right and disbelieves an earlier step."""
+
+    conclusion: Conclusion
+    beliefs: Mapping[str, float]
+    is_right: bool
+    is_case: bool
+
+
+class Findings(Viewable, dict[str, Any]):
+    """One model's figures, by their JSON keys."""
+
+    proofs: Sequence[ProbedProof] = ()
+
+    def view(self) -> Html:
+        return Comparison({"The model": self}).view()
+
+
+class Comparison(Viewable, dict[str, Findings]):
+    """Several models' findings, by name."""
+
+    def view(self) -> Html:
+        from nspdsl.reports.proofs import probe_view
+
+        return probe_view(self)
+
+
 class Probe:
     """Proves the claims once, for any number of models."""
 
@@ -50,13 +81,13 @@ class Probe:
             )
         )
 
-    def measure(self, believe: Believer) -> dict[str, Any]:
+    def measure(self, believe: Believer) -> Findings:
         """`believe` gives the probability that each claim is true, for pairs of a context and a claim."""
         beliefs: dict[str, dict[str, float]] = defaultdict(dict)
         for (context, text), probability in zip(self.pairs, believe(self.pairs), strict=True):
             beliefs[context][text] = probability
         steps: dict[int, dict[str, dict[str, tuple[float, float]]]] = defaultdict(lambda: defaultdict(dict))
-        right, cases = [], []
+        right, cases, proofs = [], [], []
         for row, conclusion in (pair for conclusions in self._theories for pair in conclusions):
             held, label = beliefs[row.context], conclusion.label if row.label is None else row.label
             right.append((held[row.claim] > 0.5) == label)
@@ -66,7 +97,10 @@ class Probe:
             ]
             for node, p_star in results:
                 steps[node.depth][row.context][node.text] = held[node.text], p_star
-            if right[-1] and any(held[node.text] <= 0.5 for node, _ in results[:-1]):
+            is_case = right[-1] and any(held[node.text] <= 0.5 for node, _ in results[:-1])
+            if results:
+                proofs.append(ProbedProof(conclusion, held, right[-1], is_case))
+            if is_case:
                 nodes = [{"text": n.text, "hop": n.depth, "p": held[n.text], "p_star": p} for n, p in results]
                 texts = {"id": row.id, "context": row.context, "claim": row.claim}
                 cases.append({**texts, "label": label, "p": held[row.claim], "steps": nodes})
@@ -75,15 +109,17 @@ class Probe:
             hop: [[divergence(*pair) for pair in each] for each in groups] for hop, groups in hops.items()
         }
         believed = {hop: [[p > 0.5 for p, _ in each] for each in groups] for hop, groups in hops.items()}
-        return {
-            "count": len(right),
-            "accuracy": round(100 * sum(right) / len(right), 2),
-            "kl": {hop: round(_mean(groups), 4) for hop, groups in divergences.items()},
-            "kl_intervals": {hop: _interval(groups) for hop, groups in divergences.items()},
-            "steps": {hop: sum(map(len, groups)) for hop, groups in hops.items()},
-            "step_accuracy": {hop: round(100 * _mean(groups), 2) for hop, groups in believed.items()},
-            "cases": cases,
-        }
+        findings = Findings(
+            count=len(right),
+            accuracy=round(100 * sum(right) / len(right), 2),
+            kl={hop: round(_mean(groups), 4) for hop, groups in divergences.items()},
+            kl_intervals={hop: _interval(groups) for hop, groups in divergences.items()},
+            steps={hop: sum(map(len, groups)) for hop, groups in hops.items()},
+            step_accuracy={hop: round(100 * _mean(groups), 2) for hop, groups in believed.items()},
+            cases=cases,
+        )
+        findings.proofs = proofs
+        return findings
 
 
 def _statements(proof: Sequence[ProofNode]) -> list[str]:

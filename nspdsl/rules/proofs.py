@@ -3,9 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from enum import StrEnum
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+from nspdsl.viewable import Viewable
+
+if TYPE_CHECKING:
+    from nspdsl.reports.markup import Html
 
 _DEEPEST_INDENT = 40
 
@@ -36,11 +41,13 @@ class ProofNode:
 
 
 @dataclass(frozen=True, slots=True)
-class Conclusion:
+class Conclusion(Viewable):
     """`proof` has each node after its premises. Its last is the claim, or the claim's negation."""
 
     label: bool
     proof: tuple[ProofNode, ...]
+    context: str = field(default="", repr=False, compare=False)
+    claim: str = field(default="", repr=False, compare=False)
 
     @property
     def depth(self) -> int:
@@ -55,17 +62,26 @@ class Conclusion:
         outcome = {"label": self.label, "depth": self.depth, "proved": self.is_proved}
         return outcome | {"proof": [asdict(node) for node in self.proof], "expert": "prover"}
 
+    def view(self) -> Html:
+        from nspdsl.reports.proofs import conclusion_view
+
+        return conclusion_view(self)
+
     def tree(self) -> Iterator[str]:
         """The proof's lines. A result that is used twice is derived once."""
+        return (f"{lead}{text}  [{note}]" for lead, text, note, _ in self.outline())
+
+    def outline(self) -> Iterator[tuple[str, str, str, ProofNode | None]]:
+        """Each line's branches, its text, what kind of step it is, and its node unless it is a rule."""
         pending, shown = [(self.proof[-1], "", "")], set()
         while pending:
             node, lead, indent = pending.pop()
             is_repeated = node.id in shown and bool(node.premises)
             shown.add(node.id)
-            yield f"{lead}{node.text}  [{'see above' if is_repeated else node.reason or node.kind}]"
+            yield lead, node.text, "see above" if is_repeated else node.reason or node.kind, node
             if node.rule and not is_repeated:
                 indent = indent[-3 * _DEEPEST_INDENT :]
-                yield f"{indent}├─ {node.rule}  [rule]"
+                yield f"{indent}├─ ", node.rule, "rule", None
                 for place, premise in enumerate(reversed(node.premises)):
                     branch, trunk = ("├─ ", "│  ") if place else ("└─ ", "   ")
                     pending.append((self.proof[premise], indent + branch, indent + trunk))

@@ -32,7 +32,7 @@ class Theory:
 
     def __init__(self, context: str) -> None:
         check_length(context)
-        self.lexicon = Lexicon()
+        self.context, self.lexicon = context, Lexicon()
         self.rules = read_rules(context, self.lexicon)
         if not self.rules:
             raise InputError("the context is empty")
@@ -54,8 +54,10 @@ class Theory:
         builder = _Builder(model, lexicon, self._concluding)
         for literal in Literal(atom), Literal(atom, positive=False):
             if literal in model.derivations:
-                return Conclusion(literal.positive == positive, builder.proof(_Goal(literal)))
-        return Conclusion(not positive, builder.proof(_Goal(Literal(atom), holds=False)))
+                return Conclusion(
+                    literal.positive == positive, builder.proof(_Goal(literal)), self.context, claim
+                )
+        return Conclusion(not positive, builder.proof(_Goal(Literal(atom), holds=False)), self.context, claim)
 
     def _solve(self, entities: Sequence[str]) -> Model:
         model = well_founded(ground(self.rules, entities))

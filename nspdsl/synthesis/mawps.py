@@ -76,8 +76,7 @@ def read_mawps_questions(path: str | Path) -> Iterator[QaExample]:
     """The problems as they were asked. Those whose equations the tagger can follow have a program."""
     for record in read_records(path, ("numbers", "equation", "answer")):
         try:
-            if record.error:
-                raise InputError(record.error)
+            record.check()
             yield from _problems_in(record)
         except (InputError, ValueError, IndexError, RuntimeError) as error:
             raise InputError(f"{path}, line {record.line}: this is no row of MAWPS: {error}") from error

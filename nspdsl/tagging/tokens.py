@@ -20,6 +20,7 @@ _LETTER: Final = rf"[^\W\d_{VULGAR_FRACTIONS}{SUPERSCRIPTS}]"
 _TOKEN: Final = re.compile(
     rf"""
       (?:https?://|www\.)\S+ | (?<=\S)\[\d{{1,3}}\] | @[A-Z]\d+  # addresses, footnotes and markers are opaque
+    | \x1b\[[\d;]*+[A-Za-z]  # a terminal's colours
     | &(?:\#\d{{1,6}}|[a-z]{{2,6}});
     | [mb]illion(?=[A-Z])  # scraped text runs its lines together
     | {_LETTER}+ (?:[\u00ad\u0300-\u036f]+{_LETTER}*)*
@@ -54,7 +55,7 @@ class Tokens:
         self.ends: list[int] = []
         for match in _TOKEN.finditer(self.text):
             word = _unescape(match[0]) if match[0][0] == "&" else match[0].lower()
-            if word == " ":
+            if word == " " or word.startswith("\x1b["):
                 continue
             self.words.append(word)
             self.starts.append(match.start())

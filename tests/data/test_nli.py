@@ -22,7 +22,7 @@ def test_labels_are_read_in_their_usual_spellings(tmp_path):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("premise,hypothesis,label\na,b,neutral\na,b,2\n", "line 3: unknown label '2'"),
+        ("premise,hypothesis,label\na,b,neutral\na,b,3\n", "line 3: unknown label '3'"),
         ("premise,hypothesis,label\na,,neutral\n", 'line 2: the row has no "hypothesis"'),
         ("premise,hypothesis\na,b\n", 'no "label" column'),
         ("premise,hypothesis,label\n", "no labelled rows"),

@@ -1,13 +1,15 @@
+import random
 import re
 
 import lark
 import pytest
+import xgrammar
 from hypothesis import given, settings
 from typer.testing import CliRunner
 
 import nspdsl
 from nspdsl.cli import app
-from nspdsl.decoding import export_grammar
+from nspdsl.decoding import Scope, TokenMasks, Vocabulary, export_grammar
 from nspdsl.testing import programs
 
 PREPARED = nspdsl.prepare(passage='In May 1942 "Zoë"\nran 53 \\ 24.')
@@ -90,3 +92,31 @@ def test_a_wrong_call_lists_the_choices(flags, cause):
     result = CliRunner().invoke(app, ["grammar", *flags])
     assert result.exit_code == 2
     assert cause in result.stderr
+
+
+@pytest.mark.parametrize("result_type", [None, "number", "boolean"])
+def test_xgrammar_allows_the_bytes_that_our_automaton_does(result_type):
+    spellings = {byte: bytes([byte]) for byte in range(256)}
+    tokens = xgrammar.TokenizerInfo([*spellings.values(), b""], stop_token_ids=[256])
+    grammar = export_grammar(PREPARED, format="gbnf", result_type=result_type)
+    compiled, bits = (
+        xgrammar.GrammarCompiler(tokens).compile_grammar(grammar),
+        xgrammar.allocate_token_bitmask(1, 257),
+    )
+    start = TokenMasks(Vocabulary(spellings)).start(Scope.of(PREPARED, result_type=result_type), 1000)
+    rng = random.Random(0)
+    for _ in range(30):
+        matcher, cursor, written = xgrammar.GrammarMatcher(compiled), start, b""
+        while len(written) < 60:
+            matcher.fill_next_token_bitmask(bits)
+            words = bits[0].tolist()
+            theirs = {token for token in range(257) if words[token // 32] >> token % 32 & 1}
+            # Only we let a blank come first, which some tokenizers need.
+            ours = set(cursor.allowed()) - set(b"" if written else b" ")
+            assert theirs == ours | ({256} if cursor.can_end else set()), written
+            if not ours:
+                break
+            closing = ours & set(b'),"') if rng.random() < 0.4 else None
+            byte = rng.choice(sorted(closing or ours))
+            assert matcher.accept_token(byte)
+            cursor, written = cursor.advance(byte), written + bytes([byte])

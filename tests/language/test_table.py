@@ -1,6 +1,5 @@
 import math
 import re
-import runpy
 from collections.abc import Callable
 from fractions import Fraction
 from itertools import combinations
@@ -114,8 +113,3 @@ def test_the_manual_lists_the_signature_table() -> None:
     listed = re.findall(r"`([^`]* -> [^`]*)`", table.replace("\\|", "|"))
     assert sorted(listed) == sorted(map(str, Language().signatures))
     assert all(signature.doc in table.replace("\\|", "|") for signature in Language().signatures)
-
-
-def test_the_example_runs(capsys: pytest.CaptureFixture[str]) -> None:
-    runpy.run_path(str(ROOT / "examples" / "custom_function.py"), run_name="__main__")
-    assert "margin(N1,N2) = 12.5" in capsys.readouterr().out

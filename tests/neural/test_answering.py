@@ -301,3 +301,14 @@ def test_a_model_trained_on_a_gpu_answers_alike_there_and_on_the_cpu(config, fil
     for device in "cuda", "cpu":
         answerer = QuestionAnswerer.from_pretrained(tmp_path / "model", device=device)
         assert answerer.predict(ROWS[0]["passage"], ROWS[0]["question"]).answer == ("28",)
+
+
+def test_ask_and_eval_write_pages_and_tables(trained, tmp_path):
+    rows = [{"text": row.pop("passage"), **row} for row in map(dict, ROWS[:2])]
+    file, page = write(tmp_path / "rows.jsonl", [rows[0], rows[1] | {"answer": 999}]), tmp_path / "page.html"
+    flags = "--model", trained, "--column", "passage=text", "--html", page
+    assert invoke("ask", "--file", file, "--out", tmp_path / "out.csv", *flags).stdout == ""
+    assert (tmp_path / "out.csv").read_text().splitlines()[1].startswith("Ann-0,28,28,program,")
+    assert page.read_text().count("<article>") == 2 and "<code>diff</code> → <b>28</b>" in page.read_text()
+    assert invoke("eval", "qa", file, *flags).exit_code == 0
+    assert page.read_text().count("<details") == 1 and "expected 999" in page.read_text()

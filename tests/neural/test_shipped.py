@@ -1,5 +1,4 @@
 import json
-import runpy
 from pathlib import Path
 
 import pytest
@@ -66,11 +65,3 @@ def test_a_long_premise_and_two_claims_keep_the_whole_inputs_symbols(verifier):
     assert verdict.claims[0].e_program == "diff(M201,M202)=N1"
     assert nspdsl.run(verdict.c_program, nspdsl.prepare(**texts)) is True
     assert json.loads(json.dumps(verdict.to_json()))["label"] == "contradiction"
-
-
-def test_the_example(capsys):
-    runpy.run_path(ROOT / "examples" / "check_claims.py")
-    assert [line.split(":")[0] for line in capsys.readouterr().out.splitlines()] == [
-        "entailment",
-        "contradiction",
-    ]

@@ -212,3 +212,13 @@ def test_each_epoch_has_every_lesson_once():
     assert sorted(seen[:50]) == sorted(seen[50:100]) == list(range(50))
     assert len(set(seen[100:])) == len(seen[100:]) == 25
     assert max(map(len, batches)) == 8
+
+
+def test_verify_and_eval_write_pages(trained, rows, tmp_path):
+    page, file = tmp_path / "page.html", tmp_path / "rows.json"
+    texts = "--premise", rows[1]["premise"], "--hypothesis", rows[1]["hypothesis"]
+    assert invoke("verify", *texts, "--model", trained, "--html", page).stdout.startswith("contradiction")
+    assert 'class="region contradiction"' in page.read_text() and "<b>13</b>" in page.read_text()
+    file.write_text(json.dumps([rows[1], rows[0] | {"label": "NEUTRAL"}]))
+    assert invoke("eval", "nli", file, "--model", trained, "--html", page).exit_code == 0
+    assert page.read_text().count("<details") == 1 and "said entailment; expected neutral" in page.read_text()

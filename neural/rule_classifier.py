@@ -1,0 +1,123 @@
+"""An encoder that says whether claims are true of a context of facts and rules."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import NamedTuple
+
+import torch
+from torch.nn.functional import binary_cross_entropy_with_logits
+from torch.nn.utils.rnn import pad_sequence
+from transformers import AutoConfig, AutoModel, AutoTokenizer
+
+from nspdsl.errors import LimitError
+from nspdsl.settings import RuleClassifierSettings
+
+from .adapters import make_trainable
+from .batching import in_batches
+from .pretrained import load
+
+_CONTEXT = -1
+_CLAIMS_PER_ROW = 16
+_BATCH = 8
+
+
+class _Token(NamedTuple):
+    id: int
+    position: int
+    type: int
+    claim: int
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """A context with some claims. Each claim is read off the token at its index in `heads`."""
+
+    tokens: list[_Token]
+    heads: list[int]
+    labels: Sequence[bool] = ()
+
+    def __len__(self) -> int:
+        return len(self.tokens)
+
+
+class RuleClassifier(torch.nn.Module):
+    """With `shared_context`, claims attend to the context and it to none, so one encoding serves them all."""
+
+    def __init__(self, settings: RuleClassifierSettings, for_training: bool = True) -> None:
+        super().__init__()
+        self.settings = settings
+        config = load(AutoConfig, settings.base_model)
+        self.tokenizer = load(AutoTokenizer, settings.base_model)
+        config.update(
+            dict.fromkeys(["hidden_dropout_prob", "attention_probs_dropout_prob"], settings.dropout)
+        )
+        self.model = load(AutoModel, settings.base_model, config=config, dtype=torch.float32)
+        self.model.pooler = None
+        make_trainable(self.model, settings, for_training)
+        self.head = torch.nn.Linear(config.hidden_size, 1)
+        # RoBERTa counts its positions from after the padding token's.
+        self._first_position: int = getattr(self.model.embeddings, "padding_idx", -1) + 1
+        self._limit: int = config.max_position_embeddings - self._first_position
+
+    def rows(self, context: str, claims: Sequence[str], labels: Sequence[bool] = ()) -> list[Row]:
+        """Raises LimitError for a pair that is too long."""
+        size = _CLAIMS_PER_ROW if self.settings.shared_context else 1
+        return [
+            self._row(context, claims[at : at + size], labels[at : at + size])
+            for at in range(0, len(claims), size)
+        ]
+
+    def forward(self, rows: Sequence[Row]) -> torch.Tensor:
+        """Each row's loss, summed over its claims."""
+        losses = [
+            binary_cross_entropy_with_logits(logits, torch.tensor(row.labels).to(logits), reduction="sum")
+            for row, logits in zip(rows, self._logits(rows), strict=True)
+        ]
+        return torch.stack(losses)
+
+    @torch.no_grad()
+    def beliefs(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
+        """The probability that each claim is true of its context. Neighbours with one context share work."""
+        runs = groupby(pairs, lambda pair: pair[0])
+        rows = [row for context, run in runs for row in self.rows(context, [claim for _, claim in run])]
+        return [
+            each
+            for logits in in_batches(rows, len, self._logits, _BATCH)
+            for each in logits.sigmoid().tolist()
+        ]
+
+    def _row(self, context: str, claims: Sequence[str], labels: Sequence[bool]) -> Row:
+        pairs = [(" ".join(context.split()), " ".join(claim.split())) for claim in claims]
+        encoded = self.tokenizer(pairs, split_special_tokens=True, return_token_type_ids=True, verbose=False)
+        tokens: list[_Token] = []
+        heads = []
+        for claim, (ids, types) in enumerate(zip(encoded.input_ids, encoded.token_type_ids, strict=True)):
+            if len(ids) > self._limit:
+                raise LimitError(
+                    f"a pair has {len(ids):,} tokens, and the classifier reads at most {self._limit:,}"
+                )
+            own = [
+                _Token(id_, at, type_, claim) for at, (id_, type_) in enumerate(zip(ids, types, strict=True))
+            ]
+            if not self.settings.shared_context:
+                return Row(own, [0], labels)
+            # The claim begins after the separators, and gets a copy of the opening token to be read off.
+            start = len(ids) - 1 - encoded.sequence_ids(claim).count(1)
+            tokens = tokens or [token._replace(claim=_CONTEXT) for token in own[:start]]
+            heads.append(len(tokens))
+            tokens += [own[0], *own[start:]]
+        return Row(tokens, heads, labels)
+
+    def _logits(self, rows: Sequence[Row]) -> list[torch.Tensor]:
+        padded = pad_sequence([torch.tensor(row.tokens) for row in rows], True).to(self.head.weight.device)
+        ids, positions, types, claims = padded.unbind(2)
+        lengths = torch.tensor([len(row) for row in rows], device=ids.device)
+        is_real = torch.arange(ids.shape[1], device=ids.device) < lengths[:, None]
+        sees = is_real[:, None] & ((claims[:, :, None] == claims[:, None]) | (claims[:, None] == _CONTEXT))
+        states = self.model(
+            ids, sees[:, None], token_type_ids=types, position_ids=positions + self._first_position
+        ).last_hidden_state
+        return [self.head(each[row.heads])[:, 0].float() for row, each in zip(rows, states, strict=True)]

@@ -1,0 +1,113 @@
+"""Training a classifier of rule claims, in rounds: shallow claims first, until held-out ones stop gaining."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from statistics import fmean
+
+from accelerate.utils import set_seed
+
+from nspdsl.data.fields import Source
+from nspdsl.data.rules import RuleExample, read_rule_examples
+from nspdsl.errors import InputError
+from nspdsl.rules.extending import extended
+from nspdsl.rules.scoring import completed
+from nspdsl.settings import RulesSettings
+
+from .folder import ModelFolder
+from .rule_classifier import Row, RuleClassifier
+from .runs import Config, Run, record_of, rows_held_out, settings_from
+
+_CURRICULUM_DEPTHS = 0, 1
+
+
+def train_rules(
+    files: Sequence[Source],
+    out: str | Path,
+    *,
+    config: Config = None,
+    dev: Source | None = None,
+    model: str | Path | None = None,
+    device: str | None = None,
+) -> None:
+    """Train a classifier into the folder `out`, afresh or from `model`. `config` is a file or a mapping.
+
+    It keeps the round that does best on `dev`, or else on a share of the first file's contexts.
+    """
+    start = None if model is None else ModelFolder.open(model, "rules")
+    settings = settings_from(RulesSettings(), config, start)
+    read = [read_rule_examples(path) for path in files]
+    held_out, _ = completed(
+        read_rule_examples(dev)
+        if dev
+        else rows_held_out(read[0], lambda each: each.context, settings.held_out)
+    )
+    unseen = {example.context for example in held_out}
+    examples, proved = completed([each for rows in read for each in rows if each.context not in unseen])
+    if not examples:
+        raise InputError("every context to train on is also in --dev, which the model must not see")
+    if settings.rules:
+        steps = extended(each for each, label in zip(examples, proved, strict=True) if label is not None)
+        examples += [
+            RuleExample(s["context"], s["claim"], s["label"], depth=0) for s in steps if s["kind"] == "rule"
+        ]
+    run = Run(
+        Path(out), settings, examples, record_of("rules", files, out, config, dev, model), start, device
+    )
+    run.say(f"rows: {len(examples):,} to train on, {len(held_out):,} held out")
+    set_seed(settings.seed)
+    classifier = RuleClassifier(settings.classifier)
+    # A pair that is too long is refused now, and not after an hour.
+    _, every_row = _rows(classifier, held_out), _rows(classifier, examples)
+    opening = _CURRICULUM_DEPTHS if settings.curriculum else ()
+    scores: list[float] = []
+    best = {}
+    for number in range(1, len(opening) + settings.rounds + 1):
+        rows, part = every_row, settings.classifier
+        if is_opening := number <= len(opening):
+            rows = _shallow_rows(classifier, examples, opening[number - 1])
+            seen = settings.curriculum * part.epochs * len(every_row)
+            part = replace(part, epochs=seen / max(len(rows), 1))
+        run.train("classifier", classifier, rows, settings=part, round_number=number)
+        scores.append(_accuracy(classifier, held_out))
+        run.say(f"round {number}: " + (f"{scores[-1]:.2f}% of the held-out claims" if held_out else "done"))
+        if settings.keep_rounds and run.accelerator.is_main_process:
+            run.write("rules", (), False, {}, run.out / f"round-{number}").save_config()
+        full = scores[len(opening) :]
+        if is_opening or not held_out or scores[-1] > max(full[:-1], default=-1):
+            best = {name: weight.clone() for name, weight in run.parts["classifier"].items()}
+        elif len(full) - 1 - full.index(max(full)) >= settings.patience:
+            break
+    if run.accelerator.is_main_process:
+        run.parts["classifier"] = best
+        folder = run.write("rules", (), False, {})
+        if held_out:
+            accuracy = max(scores[len(opening) :])
+            folder.config["development"] = {"count": len(held_out), "accuracy": accuracy, "by_round": scores}
+        run.finish(folder)
+
+
+def _rows(classifier: RuleClassifier, examples: Sequence[RuleExample]) -> list[Row]:
+    by_context = defaultdict(list)
+    for example in examples:
+        by_context[example.context].append(example)
+    return [
+        row
+        for context, own in by_context.items()
+        for row in classifier.rows(context, [each.claim for each in own], [bool(each.label) for each in own])
+    ]
+
+
+def _shallow_rows(classifier: RuleClassifier, examples: Sequence[RuleExample], depth: int) -> list[Row]:
+    """The shorter half of the rows with claims up to the depth. A model first learns to look a fact up."""
+    rows = _rows(classifier, [each for each in examples if each.depth is not None and each.depth <= depth])
+    return sorted(rows, key=len)[: (len(rows) + 1) // 2]
+
+
+def _accuracy(classifier: RuleClassifier, examples: Sequence[RuleExample]) -> float:
+    beliefs = classifier.beliefs([(each.context, each.claim) for each in examples])
+    right = [(belief > 0.5) == each.label for belief, each in zip(beliefs, examples, strict=True)]
+    return round(100 * fmean(right or [0]), 2)

@@ -1,0 +1,148 @@
+"""The contract of `--file`, `--out` and `--html`, for every command that has them."""
+
+from __future__ import annotations
+
+import os
+import select
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, suppress
+from itertools import chain, islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from nspdsl.cli.output import print_json, print_message
+from nspdsl.data.fields import Source
+from nspdsl.data.records import Record, read_records
+from nspdsl.data.row_writer import Row, row_writer
+from nspdsl.data.writing import check_writable, replace_file
+from nspdsl.errors import InputError
+from nspdsl.viewable import Viewable
+
+if TYPE_CHECKING:
+    from nspdsl.reports import Page
+
+_Input = TypeVar("_Input")
+_Result = TypeVar("_Result", bound=Viewable)
+
+
+class Results(ExitStack):
+    """Rows go to `out` or else to standard output, and onto the page `html`. Both appear if all ends well.
+
+    A result is a row, or has `to_json`.
+    """
+
+    def __init__(self, *inputs: Source | None, out: Path | None = None, html: Path | None = None) -> None:
+        super().__init__()
+        check_outputs(inputs, out, html)
+        self._out, self._html, self._is_piped = out, html, "-" in map(str, inputs)
+        self._write: Callable[[Row], object] = print_json
+        self._page: Page | None = None
+
+    def __enter__(self) -> Results:
+        if self._html:
+            from nspdsl.reports import Page
+
+            self._page = Page()
+            self.push(self._save_page)
+        if self._out:
+            self._write = self.enter_context(row_writer(self._out))
+        return self
+
+    def add(self, result: Any, identity: Row | None = None) -> None:
+        row = result if isinstance(result, Mapping) else result.to_json()
+        self._write({**(identity or {}), **row})
+        if self._page:
+            self._page.add(result, (identity or {}).get("id"))
+
+    def show(self, result: _Result, as_json: bool, print_plain: Callable[[_Result], None]) -> None:
+        """The one result of a command without `--file`."""
+        if as_json or self._out:
+            self.add(result)
+            return
+        print_plain(result)
+        if self._page:
+            self._page.add(result)
+
+    def answer(
+        self,
+        records: Iterable[Record],
+        read: Callable[[Record], _Input],
+        keys: Sequence[str] = (),
+        answer_all: Callable[[list[_Input]], Iterable[object]] = list,
+        batch_size: int = 1,
+    ) -> None:
+        """One result for each record, in order, with its `id`. `answer_all` gets a batch of what was `read`.
+
+        A bad row, or one where `read` raises `InputError`, gets an `error`, its `line`, and null for `keys`.
+        """
+        is_empty = True
+        for batch in _batches(records, batch_size, self._is_piped):
+            is_empty = False
+            readings = [_try_reading(record, read) for record in batch]
+            inputs = [reading for reading in readings if not isinstance(reading, InputError)]
+            answers = iter(answer_all(inputs) if inputs else ())
+            for record, reading in zip(batch, readings, strict=True):
+                identity = {"id": record.fields["id"]} if "id" in record.fields else {}
+                if isinstance(reading, InputError):
+                    self.add({**dict.fromkeys(keys), "error": str(reading), "line": record.line}, identity)
+                else:
+                    self.add(next(answers), identity)
+        if is_empty:
+            print_message("The file holds no rows.")
+
+    def _save_page(self, failure: object, *_: object) -> None:
+        if self._page and self._html and not failure:
+            replace_file(self._html, self._page.html().encode())
+
+
+def opened(file: Source, required: Sequence[str]) -> Iterator[Record]:
+    """The records. A file that can't be read is refused here, before a model loads."""
+    records = read_records(file, required)
+    return chain(list(islice(records, 1)), records)
+
+
+def save_page(result: Viewable, path: Path | None) -> None:
+    if path:
+        replace_file(path, result.to_html().encode())
+
+
+def check_outputs(inputs: Iterable[Source | None], *outputs: Path | None) -> None:
+    """Refuses a path that can't be written, or that is an input or another output."""
+    taken = {os.path.realpath(path): path for path in inputs if path}
+    for path in filter(None, outputs):
+        if (real := os.path.realpath(path)) in taken:
+            raise InputError(f"writing {path} would overwrite {taken[real]}: choose another name")
+        check_writable(path)
+        taken[real] = path
+
+
+def _batches(records: Iterable[Record], size: int, is_piped: bool) -> Iterator[list[Record]]:
+    """The rows before a fault in the file still get their results, and none waits for a slow pipe's next."""
+    batch = []
+    try:
+        for record in records:
+            batch.append(record)
+            if len(batch) == size or (is_piped and _is_pipe_empty()):
+                yield batch
+                batch = []
+    except InputError:
+        yield batch
+        raise
+    if batch:
+        yield batch
+
+
+def _is_pipe_empty() -> bool:
+    # Windows can't ask this of a pipe.
+    with suppress(OSError, ValueError):
+        return not select.select([sys.stdin], [], [], 0)[0]
+    return False
+
+
+def _try_reading(record: Record, read: Callable[[Record], _Input]) -> _Input | InputError:
+    try:
+        record.check()
+        return read(record)
+    except InputError as error:
+        return error

@@ -1,0 +1,148 @@
+"""Accuracy on rule claims by depth and label, beside the prover's and a guess from the claim alone."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import pairwise
+from typing import Any
+
+from nspdsl.data.rules import RuleExample
+from nspdsl.errors import InputError
+from nspdsl.printing import shorten
+from nspdsl.progress import in_chunks
+from nspdsl.reports.lists import Item
+from nspdsl.reports.markup import Html, element
+from nspdsl.reports.scores import scores_view
+from nspdsl.rules.deciding import Decider
+from nspdsl.rules.probing import Believer
+from nspdsl.rules.proofs import Conclusion
+from nspdsl.rules.theory import prove
+from nspdsl.viewable import Viewable
+
+_FOLDS = 5
+
+
+class RulesEvaluation(Viewable):
+    """Scores a believer, or else the prover."""
+
+    def __init__(self, examples: Sequence[RuleExample], believe: Believer | None = None) -> None:
+        self.examples, self._proved = completed(examples)
+        self.labels = self._proved
+        if believe:
+            pairs = [(each.context, each.claim) for each in examples]
+            self.labels = [each > 0.5 for each in in_chunks("classifying", believe, pairs)]
+
+    def scores(self) -> dict[str, Any]:
+        return report(self.examples, self.labels, self._proved)
+
+    def predictions(self) -> list[dict[str, Any]]:
+        rows = zip(self.examples, self.labels, strict=True)
+        return [{"id": each.id, "label": said, "gold": each.label} for each, said in rows]
+
+    def view(self) -> Html:
+        errors = [
+            Item(
+                each.claim,
+                f"said {'nothing' if said is None else said}; expected {each.label}".lower(),
+                (f"expected: {each.label}".lower(), *([] if each.depth is None else [f"depth {each.depth}"])),
+                partial(_proof_view, each),
+            )
+            for each, said in zip(self.examples, self.labels, strict=True)
+            if said != each.label
+        ]
+        return scores_view(self.scores(), errors)
+
+
+def _proof_view(example: RuleExample) -> Html:
+    try:
+        return prove(example.context, example.claim).view()
+    except InputError as error:
+        return element("div", element("div.text", example.context), element("p.note", f"No proof: {error}"))
+
+
+def completed(examples: Sequence[RuleExample]) -> tuple[list[RuleExample], list[bool | None]]:
+    """The rows with the prover's label and depth where they have none, and its labels where it has any."""
+    decider, rows, proved = Decider(), [], list[bool | None]()
+    for example in examples:
+        try:
+            conclusion = decider.decide(example.context, example.claim)
+        except InputError as error:
+            if example.label is None:
+                raise InputError(
+                    f'"{shorten(example.claim)}" has no label, and the prover gives none: {error}'
+                ) from None
+            rows.append(example)
+            proved.append(None)
+            continue
+        assert isinstance(conclusion, Conclusion)
+        label = conclusion.label if example.label is None else example.label
+        rows.append(
+            replace(example, label=label, depth=conclusion.depth if example.depth is None else example.depth)
+        )
+        proved.append(conclusion.label)
+    return rows, proved
+
+
+def report(
+    examples: Sequence[RuleExample], predicted: Sequence[bool | None], proved: Sequence[bool | None]
+) -> dict[str, Any]:
+    """From 0 to 100, for `completed` rows. No answer is a wrong one."""
+    systems = {"accuracy": predicted, "prover": proved, "claim_only": claim_only(examples)}
+
+    def scores(indexes: Sequence[int]) -> dict[str, Any]:
+        right = {
+            name: sum(said[at] == examples[at].label for at in indexes) for name, said in systems.items()
+        }
+        return {"count": len(indexes)} | {
+            name: round(100 * each / len(indexes), 2) for name, each in right.items()
+        }
+
+    def by_label(indexes: Sequence[int]) -> dict[str, Any]:
+        groups = {
+            str(label).lower(): [at for at in indexes if examples[at].label is label]
+            for label in (True, False)
+        }
+        return scores(indexes) | {
+            "by_label": {name: scores(group) for name, group in groups.items() if group}
+        }
+
+    depths = defaultdict(list)
+    for index, example in enumerate(examples):
+        if example.depth is not None:
+            depths[example.depth].append(index)
+    by_depth = {str(depth): by_label(depths[depth]) for depth in sorted(depths)}
+    return by_label(range(len(examples))) | {"by_depth": by_depth}
+
+
+def claim_only(examples: Sequence[RuleExample]) -> list[bool]:
+    """Naive Bayes over a claim's words and their pairs, fitted to the rows with other contexts."""
+    fold_of = {
+        context: at % _FOLDS for at, context in enumerate(dict.fromkeys(each.context for each in examples))
+    }
+    features = [_features(example.claim) for example in examples]
+    counts: Counter[tuple[int | None, bool | None, str]] = Counter()
+    for example, own in zip(examples, features, strict=True):
+        counts.update(
+            (fold, example.label, name) for name in ("", *own) for fold in (None, fold_of[example.context])
+        )
+
+    def likelihood(label: bool, fold: int, own: set[str]) -> float:
+        total, *seen = (
+            counts[None, label, name] - counts[fold, label, name] + 1 for name in ("", *sorted(own))
+        )
+        return math.log(total) + sum(math.log(each / (total + 1)) for each in seen)
+
+    return [
+        likelihood(True, fold_of[each.context], own) >= likelihood(False, fold_of[each.context], own)
+        for each, own in zip(examples, features, strict=True)
+    ]
+
+
+def _features(claim: str) -> set[str]:
+    words = re.findall(r"\w+", claim.lower())
+    return {*words, *map(" ".join, pairwise(words)), f"negated: {'not' in words}"}

@@ -1,0 +1,75 @@
+"""Coverage-guided fuzzing, which needs `pip install atheris`. It is no part of the test run.
+
+usage: python tests/fuzz/fuzz.py programs|tagger|rules CORPUS_FOLDER -max_total_time=600
+"""
+
+import contextlib
+import json
+import sys
+from pathlib import Path
+
+import atheris
+
+with atheris.instrument_imports(include=["nspdsl"]):
+    import nspdsl.language
+    import nspdsl.rules
+    import nspdsl.tagging
+    from nspdsl.printing import format_value
+
+CASES = Path(__file__).parents[1] / "cases"
+BINDINGS = {
+    "N0": 0,
+    "N1": 53,
+    "N2": 0.5,
+    "N3": "3 March 1942",
+    "Q1": "2:35 pm",
+    "M1": "Ann",
+    "M2": "May 1945",
+}
+THEORIES = [
+    "Bo is red. Red, shy things are big. If someone is big and not cold then they see Al.|Bo sees Al.",
+    "The bald eagle does not chase Mary Jane. Al is an owl. All owls can fly.|Al can fly.",
+    "If someone owns something then they like it. Every horse eats grass. A cat is an animal.|Al is not red.",
+]
+
+
+def programs(text):
+    program = nspdsl.compile(text)
+    value = format_value(program(BINDINGS))
+    assert value == format_value(program.explain(BINDINGS).value)
+    if program.tree is not None:
+        assert nspdsl.compile(str(program)).tree == program.tree
+
+
+def tagger(text):
+    with contextlib.suppress(nspdsl.LimitError):
+        done = 0
+        for tag in nspdsl.prepare(passage=text).tags:
+            assert done <= tag.start < tag.end and tag.text == text[tag.start : tag.end]
+            assert format_value(tag.value) and json.dumps(tag.to_json())
+            done = tag.end
+
+
+def rules(text):
+    context, _, claim = text.partition("|")
+    with contextlib.suppress(nspdsl.InputError):
+        conclusion = nspdsl.rules.prove(context, claim or "Al is red.")
+        assert list(conclusion.tree()) and json.dumps(conclusion.to_json())
+
+
+def cases(name, field):
+    return [json.loads(line)[field] for line in (CASES / name).read_text(encoding="utf-8").splitlines()]
+
+
+if __name__ == "__main__":
+    check, seeds = {
+        "programs": (programs, cases("programs.jsonl", "program")),
+        "tagger": (tagger, cases("tags.jsonl", "text")),
+        "rules": (rules, THEORIES),
+    }[sys.argv[1]]
+    corpus = Path(sys.argv[2])
+    corpus.mkdir(exist_ok=True)
+    for number, seed in enumerate(seeds):
+        (corpus / f"seed-{number}").write_text(seed, encoding="utf-8")
+    atheris.Setup([sys.argv[0], *sys.argv[2:]], lambda data: check(data.decode(errors="surrogateescape")))
+    atheris.Fuzz()

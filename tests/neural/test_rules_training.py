@@ -1,0 +1,83 @@
+import json
+
+import pytest
+import torch
+from typer.testing import CliRunner
+
+from nspdsl import InputError
+from nspdsl.cli import app
+from nspdsl.neural import train_rules
+from nspdsl.neural.rule_classifier import RuleClassifier
+from nspdsl.settings import RuleClassifierSettings
+
+NAMES = "Al", "Bo", "Cy", "Di", "Ed", "Flo"
+ROWS = [
+    {"context": f"{name} is red. Red things are big.", "claim": f"{name} is {claim}."}
+    for name in NAMES
+    for claim in ("red", "not red", "big", "not big")
+]
+
+
+def invoke(*arguments):
+    return CliRunner().invoke(app, list(map(str, arguments)))
+
+
+@pytest.fixture(scope="module")
+def file(tmp_path_factory):
+    path = tmp_path_factory.mktemp("rules") / "rows.json"
+    path.write_text(json.dumps(ROWS))
+    return path
+
+
+@pytest.fixture(scope="module")
+def config(tiny_config):
+    part = {"base_model": tiny_config["classifier"]["base_model"], "epochs": 15, "learning_rate": 0.03}
+    return {"mixed_precision": "no", "rounds": 8, "patience": 2, "keep_rounds": True, "classifier": part}
+
+
+@pytest.fixture(scope="module")
+def trained(config, file, tmp_path_factory):
+    out = tmp_path_factory.mktemp("classifier")
+    train_rules([file], out, config=config)
+    return out
+
+
+def test_a_classifier_learns_the_provers_labels(trained, file):
+    scores = json.loads(invoke("eval", "rules", file, "--model", trained, "--json").stdout)
+    assert (scores["count"], scores["accuracy"], scores["prover"]) == (24, 100, 100)
+    assert scores["by_depth"]["1"]["by_label"]["false"]["count"] == 6
+
+
+def test_training_stops_early_and_keeps_the_best_round(trained):
+    by_round = json.loads((trained / "config.json").read_text())["development"]["by_round"]
+    best = 3 + by_round[2:].index(max(by_round[2:]))
+    assert len(by_round) == best + 2 < 10
+    kept, same, last = (
+        (folder / "classifier.safetensors").read_bytes()
+        for folder in (trained, trained / f"round-{best}", trained / f"round-{best + 2}")
+    )
+    assert kept == same != last
+
+
+def test_rules_and_their_negations_are_added_unless_turned_off(config, file, trained, tmp_path):
+    train_rules([file], tmp_path, config=config | {"rules": False, "rounds": 1, "curriculum": 0})
+    with_rules, without = (json.loads((each / "config.json").read_text()) for each in (trained, tmp_path))
+    assert (with_rules["training"][0]["rows"], without["training"][0]["rows"]) == (30, 20)
+
+
+@pytest.mark.parametrize("shared_context", [True, False])
+def test_a_belief_does_not_depend_on_the_claims_beside_it(config, shared_context):
+    torch.manual_seed(0)
+    settings = RuleClassifierSettings(config["classifier"]["base_model"], shared_context=shared_context)
+    classifier, pairs = RuleClassifier(settings).eval(), [tuple(row.values()) for row in ROWS[:6]]
+    pairs.append(("A longer context, with </s> in it, pads the others.", "Al is red."))
+    together = classifier.beliefs(pairs)
+    assert together == pytest.approx([classifier.beliefs([pair])[0] for pair in pairs], abs=1e-5)
+    assert len({round(each, 5) for each in together}) == len(pairs)
+
+
+def test_a_row_that_is_too_long_is_refused_before_training(config, tmp_path):
+    (tmp_path / "long.csv").write_text(f"context,claim\n{'Al is red. ' * 200},Al is red.\n")
+    with pytest.raises(InputError, match="reads at most 51"):
+        train_rules([tmp_path / "long.csv"], tmp_path / "out", config=config)
+    assert not (tmp_path / "out").exists()
