@@ -15,6 +15,7 @@ from typing import Any
 
 import torch
 from accelerate import Accelerator
+from accelerate.state import AcceleratorState
 from accelerate.utils import set_seed
 
 from nspdsl.errors import InputError
@@ -38,6 +39,8 @@ def make_accelerator(settings: LoopSettings, device: str | None) -> Accelerator:
     precision = settings.mixed_precision
     if precision == "auto":
         precision = "bf16" if has_fast_bf16(chosen) else "no"
+    # Accelerate holds a process to its first device and precision. transformers' Trainer resets it so too.
+    AcceleratorState._reset_state(reset_partial_state=True)
     try:
         accelerator = Accelerator(cpu=chosen.type == "cpu", mixed_precision=precision)
     except ValueError as error:

@@ -13,8 +13,8 @@ from typer.testing import CliRunner
 import nspdsl
 from nspdsl.cli import app
 from nspdsl.neural import Verifier, train_nli
-from nspdsl.neural.training import plan_batches
-from nspdsl.settings import PartSettings
+from nspdsl.neural.training import make_accelerator, plan_batches
+from nspdsl.settings import LoopSettings, PartSettings
 
 
 def configured(config, **parts):
@@ -222,3 +222,11 @@ def test_verify_and_eval_write_pages(trained, rows, tmp_path):
     file.write_text(json.dumps([rows[1], rows[0] | {"label": "NEUTRAL"}]))
     assert invoke("eval", "nli", file, "--model", trained, "--html", page).exit_code == 0
     assert page.read_text().count("<details") == 1 and "said entailment; expected neutral" in page.read_text()
+
+
+def test_one_process_can_train_in_one_precision_and_then_another():
+    precisions = ["bf16", "no"]
+    made = [
+        make_accelerator(LoopSettings(mixed_precision=each), "cpu").mixed_precision for each in precisions
+    ]
+    assert made == precisions
