@@ -6,8 +6,8 @@ from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 import nspdsl
 from nspdsl.neural import ProgramConstraint
 
-PROBLEMS = {"Ann had 9 pens and found 4.": 13, "Ann had 9 pens and lost 4.": 5}
-FORMS = "add(N1,N2)", "diff(N1,N2)"
+PROBLEMS = {"Ann had 9 pens and lost 4.": 5, "A tank held 50 litres, but 12 leaked out.": 38}
+FORMS = "add(N1,N2)", "diff(N1,N2)", "mul(N1,N2)"
 SAMPLES, MOST_TOKENS = 8, 12
 
 torch.manual_seed(0)
@@ -29,12 +29,12 @@ def reinforce(labels: torch.Tensor, weights: torch.Tensor) -> None:
     optimizer.zero_grad()
 
 
-# Sampling needs a start: the model first learns to write both forms, but not which one fits.
+# Sampling needs a start: the model first learns to write each form, but not which one fits.
 forms = tokenizer(list(FORMS) * len(inputs), padding=True, return_tensors="pt").input_ids
 for _ in range(10):
     reinforce(forms, torch.ones(len(forms)))
 
-for step in range(1, 13):
+for step in range(1, 9):
     sampled = model.generate(
         **batch,
         logits_processor=[constraint],

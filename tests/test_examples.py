@@ -11,7 +11,7 @@ PRINTED = {
     "custom_function.py": r".*margin\(N1,N2\) = 12.5\n.*built-in grammar: False\n.*new grammar: True\n",
     "check_claims.py": r"entailment: The bakery had 35 [^\n]*\ncontradiction: It sold 95 [^\n]*\n",
     "chat_model.py": r"[^\n]*N[12][^\n]* = -?\d+\n",
-    "reward_training.py": r"step 1: reward 0\.[0-7].*step 12: reward (1.00|0.9\d)\n",
+    "reward_training.py": r"step 1: reward 0\.[0-7].*step 8: reward (1.00|0.9\d)\n",
     "train_on_csv.py": r"43 by diff\(N2,N3\)\n",
 }
 

@@ -77,7 +77,8 @@ def _compiled(title: str, sources: list[str], bindings: dict[str, float], rounds
         "simpleeval, parsed before": lambda _: [peer.eval(*each) for each in trees],
     }
     _require_close(*(side(0) for side in sides.values()))
-    race(title, sides, rounds, len(sources))
+    # A round is so short that one hiccup would spoil it.
+    race(title, sides, 20 * rounds, len(sources))
 
 
 def _unseen(sources: list[list[str]], bindings: dict[str, int], rounds: int) -> None:

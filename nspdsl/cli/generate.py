@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from nspdsl.cli import options
+from nspdsl.cli.output import print_message
 from nspdsl.cli.results import Results
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Generate training rows with programs.")
@@ -63,6 +64,7 @@ def qa(
         return read_passages(options.row_file(path, column, options.QA_FIELDS, alone=False))
 
     with Results(passages, mawps, *exclude or (), out=out) as results:
+        example = None
         for example in generate_qa(
             passages_of(passages) if passages else (),
             per_passage=per_passage,
@@ -72,6 +74,8 @@ def qa(
             exclude=[passage for path in exclude or () for passage in passages_of(path)],
         ):
             results.add(example)
+    if example is None:
+        print_message("No questions were made: they need passages with several figures of one kind.")
 
 
 @app.command()

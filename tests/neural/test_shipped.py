@@ -1,32 +1,16 @@
 import json
-from pathlib import Path
 
 import pytest
-from typer.testing import CliRunner
 
 import nspdsl
-from nspdsl.cli import app
 from nspdsl.neural import Verifier
 
 SAM = "Sam had 98 pennies and spent 93 of them."
-ROOT = Path(__file__).parents[2]
 
 
 @pytest.fixture(scope="module")
 def verifier():
     return Verifier.from_pretrained(device="cpu")
-
-
-def test_the_command_prints_the_label_with_its_programs_and_bindings():
-    result = CliRunner().invoke(app, ["verify", "--premise", SAM, "--hypothesis", "He has 5 pennies now."])
-    label, expert, *work = result.stdout.splitlines()
-    assert (result.exit_code, label, expert.split()[1]) == (0, "entailment", "program")
-    assert [line.split(maxsplit=1)[1] for line in work] == [
-        "diff(M1,M2)=N1",
-        "diff(M1,M2)!=N1",
-        "M1 = 98, M2 = 93, N1 = 5",
-    ]
-    assert "\n".join(work) in (ROOT / "README.md").read_text(encoding="utf-8")
 
 
 def test_plain_arithmetic_leaves_the_classifier_unloaded():

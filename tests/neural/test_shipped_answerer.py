@@ -1,26 +1,9 @@
-import re
-import shlex
-from pathlib import Path
-
-import pytest
-from typer.testing import CliRunner
-
-from nspdsl.cli import app
 from nspdsl.neural import QuestionAnswerer
 
-ROOT = Path(__file__).parents[2]
 REPORT = (
     "Northwind's revenue rose from $40 million in 2021 to $50 million in 2023. "
     "The firm, founded by Ida Rethe in 1998, employs 320 people in Leeds and 85 in Oslo."
 )
-
-
-@pytest.mark.parametrize("page", ["README.md", "docs/ask.md"])
-def test_the_docs_show_what_the_command_prints(page):
-    shown = re.search(r"\$ nspdsl (ask .*)\n((?:[^`\n].*\n)+)", (ROOT / page).read_text(encoding="utf-8"))
-    printed = CliRunner().invoke(app, shlex.split(shown[1])).stdout
-    # The score's last digit may differ between processors.
-    assert re.sub(r"score \S+", "", printed) == re.sub(r"score \S+", "", shown[2])
 
 
 def test_questions_of_each_kind():

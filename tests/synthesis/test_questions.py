@@ -62,3 +62,9 @@ def test_word_problems_keep_their_answers_among_distractors_and_can_be_excluded(
     ]
     printed = CliRunner().invoke(app, command).stdout
     assert len(printed.splitlines()) == 7 and "pens" not in printed
+
+
+def test_passages_that_give_no_question_get_a_message():
+    command = ["generate", "qa", "--no-bundled", "--passages", "-"]
+    result = CliRunner().invoke(app, command, input='{"passage": "It rained."}')
+    assert (result.exit_code, result.stdout) == (0, "") and "No questions" in result.stderr
