@@ -7,20 +7,19 @@ from itertools import accumulate
 from typing import Any
 
 from nspdsl.claims.choice import Candidates
+from nspdsl.claims.evidence import Case
 from nspdsl.claims.gate import Gate
 from nspdsl.claims.labels import Label
 from nspdsl.claims.scoring import breakdown, hits, lacks_contradictions, percent
 from nspdsl.claims.verdict import Policy, Verdict, verdicts_of
 from nspdsl.data.nli import NliExample
-from nspdsl.progress import Progress
+from nspdsl.progress import in_chunks
 from nspdsl.reports.lists import Item
 from nspdsl.reports.markup import Html
 from nspdsl.reports.scores import scores_view
 from nspdsl.viewable import Viewable
 
 from .verifier import Verifier
-
-_CHUNK = 256
 
 
 class Evaluation(Viewable):
@@ -35,14 +34,14 @@ class Evaluation(Viewable):
         inputs = [verifier.cases(example.prepare()) for example in examples]
         self._counts = [len(cases) for cases in inputs]
         cases = [case for each in inputs for case in each]
-        self._claims: list[Candidates] = []
-        with Progress("scoring", len(cases)) as progress:
-            for start in range(0, len(cases), _CHUNK):
-                claims = verifier.draft(cases[start : start + _CHUNK])
-                for policy in Policy.CLASSIFIER, self.policy:
-                    self.panel.decide(claims, policy)
-                self._claims += claims
-                progress.advance(len(claims))
+
+        def judged(chunk: list[Case]) -> list[Candidates]:
+            claims = verifier.draft(chunk)
+            for policy in Policy.CLASSIFIER, self.policy:
+                self.panel.decide(claims, policy)
+            return claims
+
+        self._claims = in_chunks("scoring", judged, cases)
 
     def verdicts(self, policy: Policy | None = None) -> list[Verdict]:
         return verdicts_of(self.panel.decide(self._claims, policy or self.policy), self._counts)

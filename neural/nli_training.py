@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import random
-import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -28,8 +27,6 @@ from .runs import Config as Config
 from .runs import Run, record_of, settings_from, vocabulary
 from .runs import digest as digest
 from .verifier import Verifier
-
-_MISMATCHES_SHOWN = 10
 
 
 def train_nli(
@@ -83,7 +80,7 @@ def fit(
     signatures, quotes = vocabulary(map(parse, programs), language, start)
     set_seed(settings.seed)
     decoder = ProgramDecoder(settings.decoder, signatures, Type.BOOLEAN, quotes)
-    lessons = _lessons(decoder, rows, settings)
+    lessons = _lessons(run, decoder, rows, settings)
     if not lessons and not settings.classifier.epochs:
         raise InputError(
             "no row has programs to learn from: add e_program, or set classifier.epochs in a config"
@@ -92,7 +89,7 @@ def fit(
     if settings.classifier.epochs:
         set_seed(settings.seed)
         classifier = Classifier(settings.classifier, adapted=True)
-        run.train("classifier", classifier, _pairs(classifier, examples))
+        run.train("classifier", classifier, _pairs(run, classifier, examples))
     elif start and (weights := start.weights("classifier")):
         run.parts["classifier"] = weights
     run.accelerator.wait_for_everyone()
@@ -104,7 +101,7 @@ def fit(
         gate = evaluation.calibrate()
         scores = evaluation.scores()
         folder.config.update(gate=asdict(gate), development=scores)
-        print(f"development accuracy: {scores['accuracy']:.2f}", file=sys.stderr)
+        run.say(f"development accuracy: {scores['accuracy']:.2f}")
     run.finish(folder)
 
 
@@ -117,28 +114,27 @@ def _starting_gate(start: ModelFolder | None, settings: NliSettings) -> dict[str
 def _supervised_rows(run: Run, examples: Sequence[NliExample], language: Language) -> list[Supervised]:
     supervision = supervise(examples, language)
     run.say("rows: " + ", ".join(f"{count:,} {kind}" for kind, count in supervision.sources.items()))
-    for line in supervision.mismatches[:_MISMATCHES_SHOWN]:
-        run.say(f"left out of the decoder's training, {line}")
+    run.say_faults([f"left out of the decoder's training, {line}" for line in supervision.mismatches])
     return supervision.rows
 
 
-def _pairs(classifier: Classifier, examples: Sequence[NliExample]) -> list[LabelledPair]:
-    pairs = []
+def _pairs(run: Run, classifier: Classifier, examples: Sequence[NliExample]) -> list[LabelledPair]:
+    pairs, faults = [], []
     for number, example in enumerate(examples, 1):
         pair = LabelledPair(example.premise, example.hypothesis, example.label)
         if classifier.fits(pair):
             pairs.append(pair)
         else:
-            print(
-                f"left out of the classifier's training, row {example.id or number}: too long",
-                file=sys.stderr,
-            )
+            faults.append(f"left out of the classifier's training, row {example.id or number}: too long")
+    run.say_faults(faults)
     return pairs
 
 
-def _lessons(decoder: ProgramDecoder, rows: Sequence[Supervised], settings: NliSettings) -> list[Lesson]:
+def _lessons(
+    run: Run, decoder: ProgramDecoder, rows: Sequence[Supervised], settings: NliSettings
+) -> list[Lesson]:
     rng = random.Random(settings.seed)
-    lessons = []
+    lessons, faults = [], []
     for row in rows:
         # Negating the E-program is soon learned, so a share of those C-programs can be spared.
         is_spared = row.c_is_negation and rng.random() >= settings.decoder.c_program_share
@@ -147,5 +143,6 @@ def _lessons(decoder: ProgramDecoder, rows: Sequence[Supervised], settings: NliS
                 decoder.lesson(row.prepared, [row.e_program, *([] if is_spared else [row.c_program])])
             )
         except InputError as error:
-            print(f"left out of the decoder's training: {error}", file=sys.stderr)
+            faults.append(f"left out of the decoder's training: {error}")
+    run.say_faults(faults)
     return lessons

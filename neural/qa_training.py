@@ -30,7 +30,6 @@ from .predictors import Predictors
 from .qa_evaluation import QaEvaluation
 from .runs import Config, Run, record_of, rows_held_out, settings_from, vocabulary
 
-_FAULTS_SHOWN = 10
 _DIGIT_FAVOUR = 4
 
 
@@ -119,7 +118,7 @@ def _supervised_rows(
             progress.advance()
     sources = Counter(row.source for row in rows)
     run.say("programs: " + ", ".join(f"{count:,} {source}" for source, count in sources.items()))
-    _say_faults(run, faults)
+    run.say_faults(faults)
     return rows
 
 
@@ -134,15 +133,8 @@ def _decoder_lessons(run: Run, decoder: ProgramDecoder, rows: Sequence[Supervise
             lessons.append(decoder.lesson(excerpt.local, [best], rivals))
         except InputError as error:
             faults.append(f"left out of the decoder's training: {error}")
-    _say_faults(run, faults)
+    run.say_faults(faults)
     return lessons
-
-
-def _say_faults(run: Run, faults: Sequence[str]) -> None:
-    for fault in faults[:_FAULTS_SHOWN]:
-        run.say(fault)
-    if len(faults) > _FAULTS_SHOWN:
-        run.say(f"and {len(faults) - _FAULTS_SHOWN:,} more like these")
 
 
 def _train_gate(run: Run, answerer: QuestionAnswerer, held_out: Sequence[QaExample]) -> dict[str, object]:

@@ -30,6 +30,7 @@ Config: TypeAlias = Mapping[str, Any] | str | Path | None
 _Settings = TypeVar("_Settings")
 _Example = TypeVar("_Example")
 _MOST_HELD_OUT = 2000
+_FAULTS_SHOWN = 10
 # A saved adapter fixes these. All else is up to the new run.
 _SHAPE_SETTINGS = "base_model", "rank", "frozen_layers", "all_weights", "shared_context"
 
@@ -124,6 +125,12 @@ class Run:
     def say(self, message: str) -> None:
         if self.accelerator.is_main_process:
             print(message, file=sys.stderr)
+
+    def say_faults(self, faults: Sequence[str]) -> None:
+        for fault in faults[:_FAULTS_SHOWN]:
+            self.say(fault)
+        if len(faults) > _FAULTS_SHOWN:
+            self.say(f"and {len(faults) - _FAULTS_SHOWN:,} more like these")
 
     def train(
         self,

@@ -39,6 +39,7 @@ __all__ = [
 
 if not TYPE_CHECKING:
     _TAGGERS = "Prepared", "Tag", "prepare", "tag"
+    _PACKAGES = "decoding", "reports", "rules", "search"
 
     # Names load on first use, so that importing one module doesn't pay for the parser and the tagger.
     def __getattr__(name: str) -> object:
@@ -47,6 +48,8 @@ if not TYPE_CHECKING:
                 module = import_module(f"{__name__}.{module_name}")
                 if hasattr(module, name):
                     return globals().setdefault(name, getattr(module, name))
+        if name in _PACKAGES:
+            return import_module(f"{__name__}.{name}")
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
     def __dir__() -> list[str]:

@@ -2,6 +2,7 @@
 
 import io
 import os
+import signal
 import sys
 from typing import TYPE_CHECKING
 
@@ -29,6 +30,8 @@ def _run() -> None:
     if (result := plain_result(sys.argv[1:])) is None:
         from nspdsl.cli.commands import app
 
+        # As an exit, so that a half-written output is removed.
+        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
         app(prog_name="nspdsl")
     try:
         print(result, flush=True)

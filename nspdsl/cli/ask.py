@@ -7,10 +7,9 @@ import typer
 
 import nspdsl
 from nspdsl.cli import options, plugin
-from nspdsl.cli.output import excerpt, print_result, print_table
+from nspdsl.cli.output import excerpt, listed, print_result, print_table
 from nspdsl.cli.results import Results, opened
 from nspdsl.data.records import Record
-from nspdsl.printing import format_value
 
 if TYPE_CHECKING:
     from nspdsl.questions.response import Candidate, Response
@@ -70,9 +69,7 @@ def _print_response(passage: str, with_candidates: bool, response: "Response") -
     details = {
         "expert": f"{response.expert} (score {response.score:.2f})",
         "program": response.program,
-        "bindings": ", ".join(
-            f"{symbol} = {format_value(value)}" for symbol, value in response.bindings.items()
-        ),
+        "bindings": listed(response.bindings),
         "offsets": ", ".join(f"{source} {start}:{end}" for source, start, end in response.offsets),
         "evidence": excerpt(passage, response.evidence),
     }

@@ -8,10 +8,11 @@ from typing import Annotated
 import typer
 
 from nspdsl.cli import options, plugin
-from nspdsl.cli.output import json_line, print_json, print_message
+from nspdsl.cli.output import print_json, print_message
 from nspdsl.cli.results import check_outputs, save_page
 from nspdsl.cli.scores import print_nli_scores, print_qa_scores, print_rule_scores
-from nspdsl.data.row_writer import Row, row_writer
+from nspdsl.data.json_rows import json_line
+from nspdsl.data.row_writer import Row, delimiter_of, row_writer
 from nspdsl.data.writing import replace_file
 from nspdsl.errors import InputError
 
@@ -88,7 +89,7 @@ def nli(
 def qa(
     file: Annotated[str, typer.Argument(metavar="FILE", help="Rows of passage, question and answer.")],
     predictions: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write DROP's official predictions file here.")
+        Path | None, typer.Option(metavar="FILE", help="Write DROP's official predictions file, or a .csv.")
     ] = None,
     sample: options.Sample = None,
     column: options.Columns = None,
@@ -115,7 +116,11 @@ def qa(
     evaluation = neural.QaEvaluation(
         neural.QuestionAnswerer.from_pretrained(model, device=device, precision=precision), examples
     )
-    if predictions:
+    if predictions and delimiter_of(predictions):
+        _save_rows(
+            ({"id": key, "answer": each} for key, each in evaluation.predictions().items()), predictions
+        )
+    elif predictions:
         replace_file(predictions, f"{json_line(evaluation.predictions())}\n".encode())
     scores = evaluation.scores()
     if as_json:
@@ -157,7 +162,12 @@ def rules(
     examples = sample_of(read_rule_examples(options.row_file(file, column, options.RULE_FIELDS)), sample)
     believer = plugin.neural().Believer(model, true_label=true_label, device=device) if model else None
     evaluation = RulesEvaluation(examples, believer)
-    (print_json if as_json else print_rule_scores)(evaluation.scores())
+    scores = evaluation.scores()
+    (print_json if as_json else print_rule_scores)(scores)
+    if scores["unread"]:
+        print_message(
+            f"Wrong for the prover, which can't read them: {scores['unread']:,} of {len(examples):,} rows."
+        )
     _save_rows(evaluation.predictions(), predictions)
     save_page(evaluation, html)
 

@@ -26,12 +26,12 @@ def nli(
     out: options.Out = None,
 ) -> None:
     """Print labelled claims with their E- and C-programs, as JSON Lines."""
-    from nspdsl.data.nli import read_nli
+    from nspdsl.data.nli import read_premises
     from nspdsl.synthesis import generate_nli
 
     files = [options.row_file(path, column, options.NLI_FIELDS, alone=False) for path in exclude or ()]
     with Results(mawps, *files, out=out) as results:
-        premises = [example.premise for file in files for example in read_nli(file)]
+        premises = [premise for file in files for premise in read_premises(file)]
         for example in generate_nli(count, seed=seed, mawps=mawps, exclude=premises):
             results.add(example)
 

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Final
 
 from nspdsl.data.json_rows import json_line as json_line
-from nspdsl.printing import shorten
+from nspdsl.printing import format_value, shorten
+from nspdsl.values import Value
 
 EXIT_NULL: Final = 1
 EXIT_WRONG_CALL: Final = 2
@@ -30,6 +31,10 @@ def print_table(rows: Sequence[Sequence[str]]) -> None:
     """Rows of cells in aligned columns."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     print_result("\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows))
+
+
+def listed(bindings: Mapping[str, Value]) -> str:
+    return ", ".join(f"{symbol} = {format_value(value)}" for symbol, value in bindings.items())
 
 
 def excerpt(text: str, parts: Sequence[tuple[int, int]]) -> str | None:

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from nspdsl.cli.output import print_json, print_message
 from nspdsl.data.fields import Source
 from nspdsl.data.records import Record, read_records
-from nspdsl.data.row_writer import Row, row_writer
+from nspdsl.data.row_writer import Row, delimiter_of, row_writer
 from nspdsl.data.writing import check_writable, replace_file
 from nspdsl.errors import InputError
 from nspdsl.viewable import Viewable
@@ -34,6 +34,7 @@ class Results(ExitStack):
 
     def __init__(self, *inputs: Source | None, out: Path | None = None, html: Path | None = None) -> None:
         super().__init__()
+        out = None if str(out) == "-" else out
         check_outputs(inputs, out, html)
         self._out, self._html, self._is_piped = out, html, "-" in map(str, inputs)
         self._write: Callable[[Row], object] = print_json
@@ -76,9 +77,9 @@ class Results(ExitStack):
 
         A bad row, or one where `read` raises `InputError`, gets an `error`, its `line`, and null for `keys`.
         """
-        is_empty = True
+        count, faults, first_fault = 0, 0, ""
         for batch in _batches(records, batch_size, self._is_piped):
-            is_empty = False
+            count += len(batch)
             readings = [_try_reading(record, read) for record in batch]
             inputs = [reading for reading in readings if not isinstance(reading, InputError)]
             answers = iter(answer_all(inputs) if inputs else ())
@@ -86,10 +87,17 @@ class Results(ExitStack):
                 identity = {"id": record.fields["id"]} if "id" in record.fields else {}
                 if isinstance(reading, InputError):
                     self.add({**dict.fromkeys(keys), "error": str(reading), "line": record.line}, identity)
+                    faults, first_fault = faults + 1, first_fault or f"line {record.line}: {reading}"
                 else:
                     self.add(next(answers), identity)
-        if is_empty:
+        if faults == count and self._out and self._out.is_file() and self._out.stat().st_size:
+            raise InputError(
+                f"no row gave a result, so {self._out} is left as it was; {first_fault or 'there are none'}"
+            )
+        if not count:
             print_message("The file holds no rows.")
+        elif faults and self._out:
+            print_message(f"{faults:,} of {count:,} rows got an error. The first is on {first_fault}")
 
     def _save_page(self, failure: object, *_: object) -> None:
         if self._page and self._html and not failure:
@@ -114,6 +122,7 @@ def check_outputs(inputs: Iterable[Source | None], *outputs: Path | None) -> Non
         if (real := os.path.realpath(path)) in taken:
             raise InputError(f"writing {path} would overwrite {taken[real]}: choose another name")
         check_writable(path)
+        delimiter_of(path)
         taken[real] = path
 
 

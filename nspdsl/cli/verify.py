@@ -5,10 +5,9 @@ from typing import TYPE_CHECKING, Any, Final
 
 import nspdsl
 from nspdsl.cli import options, plugin
-from nspdsl.cli.output import excerpt, print_result, print_table
+from nspdsl.cli.output import excerpt, listed, print_result, print_table
 from nspdsl.cli.results import Results, opened
 from nspdsl.data.records import Record
-from nspdsl.printing import format_value
 
 if TYPE_CHECKING:
     from nspdsl.claims.verdict import Claim, Verdict
@@ -66,10 +65,7 @@ def _details(claim: "Claim", premise: str) -> list[tuple[str, str | None]]:
         ("expert", f"{claim.expert} (score {claim.score:.2f})"),
         ("E-program", claim.e_program),
         ("C-program", claim.c_program),
-        (
-            "bindings",
-            ", ".join(f"{symbol} = {format_value(value)}" for symbol, value in claim.bindings.items()),
-        ),
+        ("bindings", listed(claim.bindings)),
         ("unchecked", ", ".join(f"{tag.symbol} = {' '.join(tag.text.split())}" for tag in claim.unchecked)),
         ("evidence", excerpt(premise, claim.evidence)),
         ("note", claim.reason),

@@ -56,8 +56,13 @@ def read_nli(path: Source) -> list[NliExample]:
     return examples
 
 
+def read_premises(path: Source) -> list[str]:
+    """The premises of a file's rows, which need no other field."""
+    return list(read_rows(path, ["premise"], lambda row: row.text("premise")))
+
+
 def _label(record: Record) -> str:
-    return str(record.fields.get("label")).strip().removesuffix(".0")
+    return record.word("label")
 
 
 def _example(record: Record) -> NliExample | None:

@@ -26,6 +26,7 @@ from nspdsl.printing import shorten
 _Row = TypeVar("_Row")
 
 _UNDECODED_BYTE: Final = re.compile("[\udc80-\udcff]")
+_GZIP_MARK: Final = "\x1f\udc8b"
 _START_OF_DOCUMENT: Final = re.compile(r"\s*(\[\s*(\{|\]?\s*$)|\{\s*$)")
 _FENCE: Final = re.compile(r"```\w*\s*")
 # A "#" next to a delimiter is the name of a column of row numbers.
@@ -57,6 +58,11 @@ class Record:
     def optional_text(self, name: str) -> str | None:
         """Like `text`, but None for a field that is missing or blank."""
         return None if is_blank(self.fields.get(name)) else self.text(name)
+
+    def word(self, name: str) -> str:
+        """A label or a count in lower case, without the ".0" that pandas gives it. "" if it is missing."""
+        value = self.fields.get(name)
+        return "" if value is None else str(value).strip().lower().removesuffix(".0")
 
     def structure(self, name: str) -> Any:
         """A list or an object, which a table's cell spells in JSON. None if the field is blank."""
@@ -119,6 +125,8 @@ def _opened(name: str) -> Iterator[TextIO]:
 
 def _checked_lines(stream: TextIO) -> Iterator[Line]:
     for number, text in enumerate(stream, 1):
+        if number == 1 and text.startswith(_GZIP_MARK):
+            raise InputError("line 1: this is gzipped; unzip it, or give it as a file whose name ends in .gz")
         if (number == 1 and "\0" in text) or _UNDECODED_BYTE.search(text):
             raise InputError(f"line {number}: this is not UTF-8 text; save the file as CSV or JSON in UTF-8")
         yield number, text

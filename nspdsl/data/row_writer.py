@@ -22,21 +22,27 @@ _DELIMITERS: Final = {".csv": ",", ".tsv": "\t"}
 _UNWRITTEN: Final = ".parquet", ".pq", ".xls", ".xlsx"
 
 
-@contextmanager
-def row_writer(path: Path) -> Iterator[Callable[[Row], object]]:
-    """A function that writes a row. The file appears, whole, when the block ends well."""
+def delimiter_of(path: Path) -> str | None:
+    """None unless the name is a table's. Raises InputError for a form that isn't written."""
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix
     if suffix in _UNWRITTEN:
         raise InputError(f"can't write {path}: name it .jsonl, .csv or .tsv")
+    return _DELIMITERS.get(suffix)
+
+
+@contextmanager
+def row_writer(path: Path) -> Iterator[Callable[[Row], object]]:
+    """A function that writes a row. The file appears, whole, when the block ends well."""
+    delimiter = delimiter_of(path)
     with ExitStack() as stack:
         file: Any = stack.enter_context(replacing(path))
         if path.suffix.lower() == ".gz":
             file = stack.enter_context(gzip.GzipFile("", "wb", fileobj=file, mtime=0))
         # A table's header needs the fields of every row, so its rows wait on the disk.
-        lines = stack.enter_context(TemporaryFile()) if suffix in _DELIMITERS else file
+        lines = stack.enter_context(TemporaryFile()) if delimiter else file
         yield lambda row: lines.write(f"{json_line(row)}\n".encode())
-        if suffix in _DELIMITERS:
-            _write_table(lines, file, _DELIMITERS[suffix])
+        if delimiter:
+            _write_table(lines, file, delimiter)
 
 
 def _write_table(lines: IO[bytes], file: Any, delimiter: str) -> None:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
-from dataclasses import asdict, dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from nspdsl.data.fields import Source
@@ -23,9 +25,20 @@ class RuleExample:
     label: bool | None = None
     id: Any = None
     depth: int | None = None
+    line: int | None = field(default=None, compare=False, repr=False)
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+        return {name: value for name, value in asdict(self).items() if name != "line"}
+
+    @contextmanager
+    def naming(self) -> Iterator[None]:
+        """Says which line of its file an InputError is about."""
+        try:
+            yield
+        except InputError as error:
+            if self.line is None:
+                raise
+            raise InputError(f"line {self.line}: {error}") from error
 
 
 def read_rule_examples(path: Source) -> list[RuleExample]:
@@ -39,18 +52,16 @@ def read_rule_examples(path: Source) -> list[RuleExample]:
 def _example(record: Record) -> RuleExample:
     record.check()
     texts = record.text("context"), record.text("claim")
-    return RuleExample(*texts, _label(record), record.fields.get("id"), _depth(record))
+    return RuleExample(*texts, _label(record), record.fields.get("id"), _depth(record), record.line)
 
 
 def _depth(record: Record) -> int | None:
-    given = record.fields.get("depth")
-    word = "" if given is None else str(given).strip()
+    word = record.word("depth")
     return int(word) if re.fullmatch("[0-9]{1,9}", word) else None
 
 
 def _label(record: Record) -> bool | None:
-    given = record.fields.get("label")
-    word = "" if given is None else str(given).strip().lower()
+    word = record.word("label")
     if word and word not in _TRUTHS:
         raise InputError(f'the label must be true or false, not "{shorten(word)}"')
     return _TRUTHS.get(word)

@@ -76,7 +76,7 @@ def _find_header(lines: Iterator[Line], file: RowFile, wanted: Sequence[str]) ->
         top.append(line)
         best = max(readings, key=lambda each: each[:4])
         # No later line can do better, and a pipe's next one may be slow to come.
-        if best.fields_found == len({*wanted}) and best.has_several:
+        if best.fields_found == len({*wanted}) and (best.has_several or (wanted and str(file) == "-")):
             break
     return top, best
 

@@ -11,15 +11,19 @@ from typing import BinaryIO
 
 from nspdsl.errors import InputError
 
+# /dev/stdout may lead to a file that the shell is appending to.
+_STREAM_FOLDERS = Path("/dev"), Path("/dev/fd")
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file that takes the path's place if the block ends well. A device or a pipe is written as it is."""
     target = Path(os.path.realpath(path))
-    partial = target.with_name(f"{target.name}.partial")
+    # A name of its own, so that two runs with one output never mix their rows.
+    partial = target.with_name(f"{target.name}.{os.urandom(4).hex()}.partial")
     try:
-        if path.exists() and not path.is_file():
-            with path.open("wb") as file:
+        if path.parent in _STREAM_FOLDERS or (path.exists() and not path.is_file()):
+            with path.open("ab") as file:
                 yield file
             return
         target.parent.mkdir(parents=True, exist_ok=True)

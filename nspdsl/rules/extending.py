@@ -14,8 +14,13 @@ from nspdsl.rules.theory import Theory
 def proved(examples: Iterable[RuleExample]) -> Iterator[tuple[Theory, list[tuple[RuleExample, Conclusion]]]]:
     """Each run of rows with one context, solved once."""
     for context, rows in groupby(examples, lambda example: example.context):
-        theory = Theory(context)
-        yield theory, [(row, theory.prove(row.claim)) for row in rows]
+        theory, conclusions = None, []
+        for row in rows:
+            with row.naming():
+                theory = theory or Theory(context)
+                conclusions.append((row, theory.prove(row.claim)))
+        assert theory
+        yield theory, conclusions
 
 
 def extended(examples: Iterable[RuleExample], *, rules: bool = True) -> Iterator[dict[str, Any]]:

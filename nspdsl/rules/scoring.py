@@ -38,11 +38,13 @@ class RulesEvaluation(Viewable):
             self.labels = [each > 0.5 for each in in_chunks("classifying", believe, pairs)]
 
     def scores(self) -> dict[str, Any]:
-        return report(self.examples, self.labels, self._proved)
+        return report(self.examples, self.labels, self._proved) | {"unread": self._proved.count(None)}
 
     def predictions(self) -> list[dict[str, Any]]:
         rows = zip(self.examples, self.labels, strict=True)
-        return [{"id": each.id, "label": said, "gold": each.label} for each, said in rows]
+        return [
+            {"id": each.id, "claim": each.claim, "label": said, "gold": each.label} for each, said in rows
+        ]
 
     def view(self) -> Html:
         errors = [
@@ -73,9 +75,10 @@ def completed(examples: Sequence[RuleExample]) -> tuple[list[RuleExample], list[
             conclusion = decider.decide(example.context, example.claim)
         except InputError as error:
             if example.label is None:
-                raise InputError(
-                    f'"{shorten(example.claim)}" has no label, and the prover gives none: {error}'
-                ) from None
+                with example.naming():
+                    raise InputError(
+                        f'"{shorten(example.claim)}" has no label, and the prover gives none: {error}'
+                    ) from None
             rows.append(example)
             proved.append(None)
             continue

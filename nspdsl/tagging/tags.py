@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from fractions import Fraction
 
-from nspdsl.errors import LimitError
+from nspdsl.errors import InputError, LimitError
 from nspdsl.limits import MAX_TEXT_CHARACTERS
 from nspdsl.printing import to_json
 from nspdsl.tagging.mentions import Mention
@@ -45,7 +45,7 @@ class Tag:
 def tag(text: str, prefix: str = "N") -> list[Tag]:
     """The numbers, dates, times and game clocks in the text, in order, as N1, N2 and so on.
 
-    Raises LimitError for a text or a number that is too long, and nothing else.
+    Raises LimitError for a text or a number that is too long. Any other text can be tagged.
     """
     check_length(text)
     tokens = Tokens(text)
@@ -53,6 +53,8 @@ def tag(text: str, prefix: str = "N") -> list[Tag]:
 
 
 def check_length(text: str) -> None:
+    if not isinstance(text, str):
+        raise InputError(f"expected a text, but got {type(text).__name__}")
     if len(text) > MAX_TEXT_CHARACTERS:
         raise LimitError(f"the text has {len(text):,} characters, past the limit of {MAX_TEXT_CHARACTERS:,}")
 

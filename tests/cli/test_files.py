@@ -16,6 +16,7 @@ from typer.testing import CliRunner
 from nspdsl.cli import app
 from nspdsl.data.formulas import guarded, unguarded
 from nspdsl.data.qa import read_qa
+from nspdsl.data.row_writer import row_writer
 
 FORMULAS = ["=1+1", "+A1", "-2+3", "@SUM(A1)", " =1", "\t=1", "'=1"]
 
@@ -157,3 +158,72 @@ def test_a_row_from_a_pipe_is_answered_at_once_and_ctrl_c_ends_every_process_qui
         assert json.loads(process.stdout.readline())["programs"][0] == "add(N1,N2)"
         os.killpg(process.pid, signal.SIGINT)
         assert (process.wait(60), process.stderr.read().strip()) == (130, "")
+
+
+@pytest.mark.parametrize(("rows", "cause"), [('{"note": "5 cats"}', 'no "text"'), ("", "there are none")])
+def test_a_run_without_one_result_leaves_the_old_file(folder, rows, cause):
+    (folder / "good.csv").write_text("good")
+    result = invoke("tag --file - --out good.csv", rows)
+    assert result.exit_code == 2 and cause in result.stderr
+    assert (folder / "good.csv").read_text() == "good"
+
+
+def test_bad_rows_that_go_to_a_file_are_counted():
+    result = invoke("tag --file - --out a.csv", lines([{"text": "5"}, {"note": "6"}]))
+    assert result.exit_code == 0 and "1 of 2 rows got an error. The first is on line 2" in result.stderr
+
+
+def test_two_writers_of_one_file_never_mix_their_rows(folder):
+    with row_writer(folder / "a") as slow:
+        slow({"run": "slow"})
+        with row_writer(folder / "a") as fast:
+            fast({"run": "fast"})
+    assert os.listdir() == ["a"] and json.loads((folder / "a").read_text()) == {"run": "slow"}
+
+
+@pytest.mark.parametrize("name", ["-", "/dev/stdout"])
+def test_out_may_name_standard_output(folder, name):
+    (folder / "log").write_text("earlier\n")
+    with open("log", "a") as log:
+        command = [sys.executable, "-m", "nspdsl", "run", "--file", "-", "--out", name]
+        subprocess.run(command, input=b'{"program": "7"}', stdout=log, check=True)
+    earlier, row = (folder / "log").read_text().splitlines()
+    assert (earlier, json.loads(row)["value"]) == ("earlier", 7)
+
+
+def test_a_piped_table_of_one_column_streams_and_a_kill_ends_it_quietly():
+    with started("tag", "--file", "-") as process:
+        process.stdin.write("text\n5 cats\n")
+        process.stdin.flush()
+        assert json.loads(process.stdout.readline())["tags"][0]["value"] == 5
+        process.terminate()
+        assert (process.wait(60), process.stderr.read()) == (143, "")
+
+
+@pytest.mark.parametrize(
+    ("command", "text", "cause"),
+    [
+        ("generate rules -", "context,claim\nAl is red.,Al is red.\nAl is red.,Why so?\n", "line 3: "),
+        ("eval rules -", "context,claim\nAl is red.,Al is red.\nWhy so?,Al is red.\n", "line 3: "),
+        ("eval rules - --predictions a.xlsx", "unread", "name it .jsonl"),
+        ("tag --file -", gzip.compress(b"text\n5\n", mtime=0), "gzipped"),
+    ],
+)
+def test_an_error_names_its_cause(command, text, cause):
+    result = invoke(command, text)
+    assert result.exit_code == 2 and cause in result.stderr
+
+
+def test_eval_rules_takes_labels_from_pandas_and_counts_what_it_cannot_read():
+    rows = "context,claim,label\nAl is red.,Al is red.,1.0\nWhy so?,Al is big.,0.0\n"
+    result = invoke("eval rules - --json --predictions a.csv", rows)
+    assert json.loads(result.stdout)["unread"] == 1 and "1 of 2 rows" in result.stderr
+    assert [(row["claim"], row["gold"]) for row in table("a.csv")] == [
+        ("Al is red.", "true"),
+        ("Al is big.", "false"),
+    ]
+
+
+def test_an_unlabelled_file_can_be_excluded():
+    result = invoke("generate nli --count 2 --exclude -", "premise,hypothesis\nAl had 5.,He had 6.\n")
+    assert (result.exit_code, len(result.stdout.splitlines())) == (0, 2)

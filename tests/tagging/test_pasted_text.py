@@ -26,3 +26,9 @@ def test_pasted_text_gives_the_values_of_plain_text(pasted, plain):
     tags = nspdsl.tag(pasted)
     assert [tag.value for tag in tags] == [tag.value for tag in nspdsl.tag(plain)] != []
     assert all(tag.text == pasted[tag.start : tag.end] for tag in tags)
+
+
+@pytest.mark.parametrize("cell", [None, float("nan"), 5])
+def test_a_cell_that_is_no_text_is_refused(cell):
+    with pytest.raises(nspdsl.InputError, match="expected a text"):
+        nspdsl.tag(cell)
