@@ -8,7 +8,7 @@ import torch
 
 from nspdsl.questions.excerpts import Excerpt
 from nspdsl.questions.response import Slice
-from nspdsl.words import Span
+from nspdsl.words import Span, without_stray_quotes
 
 from .pointing import Token
 
@@ -84,6 +84,7 @@ def slices_of(
             start -= 1
         while end < len(local) and _is_inside_word(local, end):
             end += 1
+        start, end = without_stray_quotes(local, start, end)
         start, end = (start, end) if text else excerpt.in_passage(Span(start, end))
         if not any(each.start < end and start < each.end for each in slices.values()):
             slices.setdefault(whole[start:end], Slice(source, start, end))

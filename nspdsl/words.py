@@ -53,6 +53,15 @@ def trimmed(text: str, start: int, end: int) -> Span:
     return Span(start, start + len(piece.strip()))
 
 
+def without_stray_quotes(text: str, start: int, end: int) -> Span:
+    """Drops a quotation mark at either end whose partner lies outside."""
+    for opening, closing in "“”", "«»", '""':
+        piece = text[start:end]
+        if len(piece) > 1 and sum(map(piece.count, {opening, closing})) % 2:
+            start, end = (start + 1, end) if piece[0] == opening else (start, end - (piece[-1] == closing))
+    return Span(start, end)
+
+
 def _ends_sentence(text: str, found: re.Match[str]) -> bool:
     if found["stop"] is None:
         return True

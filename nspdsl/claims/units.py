@@ -12,7 +12,7 @@ from nspdsl.tagging.units import is_currency
 
 COMPARISONS = frozenset({"=", "!=", "<", "<=", ">", ">=", "approx", "rounds"})
 
-_LIKE_TERMS = {"add", "diff", "sub", "avg", "max", "min", "abs"}
+_LIKE_TERMS = {"add", "diff", "sub", "avg", "max", "min", "abs", "argmax", "argmin", "kv"}
 _SMALL_CHANGE = {"cent", "penny"}
 _MONEY_WORDS = {"pound", "franc", "peso", *_SMALL_CHANGE}
 # Prose uses the first of each for the others.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import product
 
@@ -14,7 +15,7 @@ from nspdsl.questions.excerpts import Excerpt
 from nspdsl.questions.programs import as_shown
 from nspdsl.questions.response import Candidate, Expert, Slice
 from nspdsl.questions.wording import answer_text
-from nspdsl.tagging import Prepared
+from nspdsl.tagging import Prepared, Tag
 from nspdsl.values import Null, type_of
 
 _IMPLAUSIBLE = 0.1
@@ -22,13 +23,15 @@ _IMPLAUSIBLE = 0.1
 
 def program_candidate(excerpt: Excerpt, drafts: Drafts, language: Language | None = None) -> Candidate:
     """The best program that doesn't run to NULL. Those that give one answer pool their probability."""
+    tags = {tag.symbol: tag for tag in excerpt.whole.tags}
     by_answer: dict[tuple[str, ...], Candidate] = {}
     for draft in sorted(drafts.drafts, key=lambda draft: -draft.probability):
         if found := _executed(draft.programs[0], excerpt, language):
             first = by_answer.get(found.answer, found)
             by_answer[found.answer] = replace(
                 first,
-                confidence=first.confidence + draft.probability * _plausibility(draft.programs[0], excerpt),
+                confidence=first.confidence
+                + draft.probability * _plausibility(found.program or "NULL", tags),
             )
     null = Candidate(Expert.PROGRAM, (), 0.0, excerpt.evidence, program="NULL")
     return max(by_answer.values(), key=lambda each: each.confidence, default=null)
@@ -43,7 +46,7 @@ def is_invalid(program: str, prepared: Prepared, language: Language | None = Non
     return False
 
 
-def _plausibility(source: str, excerpt: Excerpt) -> float:
+def _plausibility(source: str, tags: Mapping[str, Tag]) -> float:
     """Less for each mark of a guess: a figure or a label twice in one call, and units that clash."""
     tree = parse(source)
     calls = (node for node in walk(tree) if isinstance(node, Call) and node.name != "mul")
@@ -55,7 +58,7 @@ def _plausibility(source: str, excerpt: Excerpt) -> float:
         for node in calls
     )
     repeats = any(len(set(each)) < len(each) for each in terms)
-    return _IMPLAUSIBLE ** (repeats + (unit_clash(tree, excerpt.tags) is not None))
+    return _IMPLAUSIBLE ** (repeats + (unit_clash(tree, tags) is not None))
 
 
 def _executed(source: str, excerpt: Excerpt, language: Language | None) -> Candidate | None:

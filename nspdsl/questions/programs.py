@@ -9,14 +9,17 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
 
 from nspdsl.claims.rewriting import call, normalise, symbols_in
 from nspdsl.language import Call, Language, Literal, Node, Symbol, run, unparse, walk
-from nspdsl.questions.calendars import coarser, is_mentioned_later
-from nspdsl.questions.wording import scale_asked
+from nspdsl.questions.calendars import comparable, is_mentioned_later
+from nspdsl.questions.measures import in_one_unit
+from nspdsl.questions.wording import scale_asked, scale_stated
 from nspdsl.tagging import Prepared
 from nspdsl.tagging.years import is_bare_year
 from nspdsl.values import Duration, Null, Time, Value
+from nspdsl.words import without_stray_quotes
 
 _A_GAP = re.compile(
     r"\b(?:than|difference|gap|margin|how (?:many|much) (?:\w+ )?(?:more|fewer|less|\w+er))\b", re.IGNORECASE
@@ -32,7 +35,7 @@ _Evaluator = Callable[[Node], Value | Null]
 
 
 def as_learned(program: Node, prepared: Prepared) -> Node:
-    """Both sides of a gap between years are in `year`, and no value of a pair is."""
+    """Both sides of a gap between years are in `year`, and no value of a pair is. The scale is left out."""
     years = {
         Symbol(tag.symbol)
         for tag in prepared.tags
@@ -46,33 +49,39 @@ def as_learned(program: Node, prepared: Prepared) -> Node:
             return call("kv", *(_in_year(each) or each for each in node.arguments))
         return node
 
+    match program:
+        case Call("div", (whole, Literal(scale))) if scale == scale_asked(prepared.sources[1]) != 1:
+            program = whole if _needs_scaling(whole, prepared, partial(_value, prepared, None)) else program
     return _rewritten(normalise(program), rewrite)
 
 
 def as_shown(program: Node, prepared: Prepared, language: Language | None = None) -> Node:
-    """The program with its dates made comparable, and its sign and scale as the question asks."""
-    question = prepared.sources[1]
+    """The program with its dates and units made comparable, and its sign and scale as the question asks."""
+    question, value_of = prepared.sources[1], partial(_value, prepared, language)
 
-    def value_of(node: Node) -> Value | Null:
-        return run(unparse(node), prepared, language=language)
-
-    def settle_dates(node: Call) -> Node:
+    def settle(node: Call) -> Node:
         if (bare := _in_year(node)) and isinstance(value_of(bare), int):
             return bare
-        if not isinstance(value_of(node), Null):
-            return node
-        return next((each for each in coarser(node, value_of) if not isinstance(value_of(each), Null)), node)
+        match node:
+            case Call("kv", (Literal(str() as label), figure)):
+                start, end = without_stray_quotes(label, 0, len(label))
+                return call("kv", Literal(label[start:end]), figure)
+        others = (
+            each for each in comparable(node, prepared, value_of) if not isinstance(value_of(each), Null)
+        )
+        return next(others, in_one_unit(node, prepared))
 
     is_unsigned = _A_GAP.search(question) or (_A_SIZE.search(question) and not _SIGNED.search(question))
-    if is_unsigned and _is_negative(value_of(_rewritten(program, settle_dates))):
+    if is_unsigned and _is_negative(value_of(_rewritten(program, settle))):
         program = _unsigned(program, value_of)
-    program = _rewritten(program, settle_dates)
-    scale = scale_asked(question)
-    return (
-        call("div", program, Literal(scale))
-        if _needs_scaling(program, scale, prepared, value_of)
-        else program
-    )
+    program = _rewritten(program, settle)
+    if _needs_scaling(program, prepared, value_of):
+        return call("div", program, Literal(scale_asked(question)))
+    return program
+
+
+def _value(prepared: Prepared, language: Language | None, node: Node) -> Value | Null:
+    return run(unparse(node), prepared, language=language)
 
 
 def _unsigned(node: Node, value_of: _Evaluator) -> Node:
@@ -90,10 +99,10 @@ def _unsigned(node: Node, value_of: _Evaluator) -> Node:
     return node
 
 
-def _needs_scaling(program: Node, scale: int, prepared: Prepared, value_of: _Evaluator) -> bool:
+def _needs_scaling(program: Node, prepared: Prepared, value_of: _Evaluator) -> bool:
     """Not if the program divides already, or only counts, or the passage's figures are in that scale."""
-    nodes = list(walk(program))
-    if scale == 1 or Literal(scale) in nodes or scale_asked(prepared.sources[0]) == scale:
+    nodes, scale = list(walk(program)), scale_asked(prepared.sources[1])
+    if scale == 1 or Literal(scale) in nodes or scale_stated(prepared.sources[0]) == scale:
         return False
     if any(isinstance(node, Call) and node.name in {"count", "countif", "year"} for node in nodes):
         return False

@@ -8,14 +8,15 @@ from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
 
-from nspdsl.claims.rewriting import normalise
+from nspdsl.claims.rewriting import call, normalise
 from nspdsl.data.qa import QaExample
 from nspdsl.errors import LimitError
-from nspdsl.language import Language, NullWord, Symbol, compile, run, unparse
+from nspdsl.language import Language, Literal, NullWord, Symbol, compile, run, unparse
 from nspdsl.limits import MAX_SEARCHED_PASSAGE, MAX_SEARCHED_QUESTION
 from nspdsl.printing import format_value
 from nspdsl.questions.answers import Answer
 from nspdsl.questions.scoring import score
+from nspdsl.questions.wording import scale_asked, step_asked
 from nspdsl.search.arithmetic import pairs, single_terms, triples, word_problems
 from nspdsl.search.choices import choices
 from nspdsl.search.gaps import time_gaps
@@ -68,21 +69,29 @@ def annotate(
     if kept := [str(compile(program, language=language)) for program, fault in faults.items() if not fault]:
         return Annotation(tuple(dict.fromkeys(kept))[:most], prepared.tags, Source.SUPPLIED, mismatches)
     _check_lengths(example)
-    programs: dict[str, None] = {}
-    floor = _LEAST_SCORE
-    for found in sorted(_candidates(prepared, answer, deadline), key=lambda found: -found.score):
-        if found.score < floor:
-            break
-        program = unparse(normalise(found.program))
-        if program not in programs and gives(run(program, prepared), answer):
-            programs[program] = None
-            floor = max(floor, found.score - _MOST_BEHIND)
-        if len(programs) == most or (programs and time.monotonic() > deadline):
-            break
+    programs = _search(prepared, answer, 1, most, deadline)
+    if not programs and answer.number is not None and (scale := scale_asked(example.question)) > 1:
+        programs = _search(prepared, answer, scale, most, deadline)
     if programs or answer.number is not None:
         source = Source.SEARCH if programs else Source.NOT_FOUND
         return Annotation(tuple(programs), prepared.tags, source, mismatches)
     return Annotation((_NULL,), prepared.tags, Source.NOT_NEEDED, mismatches)
+
+
+def _search(prepared: Prepared, answer: Answer, scale: int, most: int, deadline: float) -> list[str]:
+    programs: dict[str, None] = {}
+    floor, question = _LEAST_SCORE, prepared.sources[1]
+    for found in sorted(_candidates(prepared, answer, scale, deadline), key=lambda found: -found.score):
+        if found.score < floor:
+            break
+        tree = normalise(found.program)
+        program = unparse(tree if scale == 1 else call("div", tree, Literal(scale)))
+        if program not in programs and gives(run(program, prepared), answer, question):
+            programs[program] = None
+            floor = max(floor, found.score - _MOST_BEHIND)
+        if len(programs) == most or (programs and time.monotonic() > deadline):
+            break
+    return list(programs)
 
 
 def searchable(example: QaExample) -> Prepared:
@@ -100,12 +109,12 @@ def _check_lengths(example: QaExample) -> None:
             raise LimitError(f"the {name} has {len(text):,} characters, past the search's limit of {limit:,}")
 
 
-def gives(value: Value | Null, answer: Answer) -> bool:
-    """Whether the value is the answer: a number at the answer's precision, or much the same words."""
+def gives(value: Value | Null, answer: Answer, question: str = "") -> bool:
+    """Whether the value is the answer: a number at the precision wanted, or much the same words."""
     if isinstance(value, Null):
         return False
     if answer.number is not None and isinstance(value, int | Fraction) and not isinstance(value, bool):
-        return abs(value - answer.number) <= answer.step / 2
+        return abs(value - answer.number) <= _step(answer, question) / 2
     if isinstance(value, bool):
         return answer.spans[0].lower().rstrip(".") in (("yes", "true") if value else ("no", "false"))
     if len(answer.spans) == 1 and not isinstance(value, str) and read_value(answer.spans[0]) == value:
@@ -114,16 +123,20 @@ def gives(value: Value | Null, answer: Answer) -> bool:
     return f1 >= _LEAST_F1 if isinstance(value, str) else bool(exact)
 
 
+def _step(answer: Answer, question: str) -> Fraction:
+    return max(answer.step, step_asked(question) or Fraction(0))
+
+
 def _fault(program: str, prepared: Prepared, answer: Answer, language: Language | None) -> str | None:
     value = run(program, prepared, language=language)
-    if program.strip() == _NULL or gives(value, answer):
+    if program.strip() == _NULL or gives(value, answer, prepared.sources[1]):
         return None
     if isinstance(value, Null):
         return f"{program} is NULL: {value.reason}"
     return f"{program} gives {format_value(value)}, not {', '.join(answer.spans)}"
 
 
-def _candidates(prepared: Prepared, answer: Answer, deadline: float) -> Iterator[Found]:
+def _candidates(prepared: Prepared, answer: Answer, scale: int, deadline: float) -> Iterator[Found]:
     reading = Reading(prepared)
     yield from choices(reading, answer)
     for tag in prepared.tags:
@@ -131,7 +144,7 @@ def _candidates(prepared: Prepared, answer: Answer, deadline: float) -> Iterator
             yield Found(Symbol(tag.symbol), sum(reading.nearness(tag.start, tag.end).values()))
     if answer.number is None or abs(answer.number) > _LARGEST_FLOAT:
         return
-    goal = Goal(reading, float(answer.number), float(answer.step))
+    goal = Goal(reading, float(answer.number * scale), float(_step(answer, reading.question) * scale))
     for search in _SEARCHES:
         for found in search(goal):
             yield found

@@ -34,7 +34,7 @@ def choices(reading: Reading, answer: Answer) -> Iterator[Found]:
     offer = next(filter(None, (pattern.search(reading.question) for pattern in _OFFERS)), None)
     if offer is None:
         return
-    options = offer["one"], offer["other"]
+    options = [offer[each].strip('"“”«»') for each in ("one", "other")]
     right = max(options, key=lambda option: score([option], answer.spans))
     words = [reading.words_of(option) for option in options]
     shared = [word for word in reading.asked if not any(word in each for each in words)]

@@ -10,6 +10,7 @@ from nspdsl.questions.execution import is_invalid, program_candidate
 from nspdsl.questions.programs import as_learned, as_shown
 from nspdsl.questions.supervision import occurrences
 from nspdsl.questions.wording import answer_text
+from nspdsl.words import without_stray_quotes
 
 PASSAGE = (
     "It began in 1490 and ended on 3 June 1503, after a siege from 12 April. "
@@ -75,6 +76,31 @@ def test_what_the_decoder_cannot_see_is_settled_afterwards(question, written, sh
             11,
         ),
         ("A on 20 December 1941, b on 5 January.", "First?", 'argmin(kv("A",N1),kv("b",N2))', "A"),
+        ("It began on 15 November and ended on 10 March.", "How many days?", "day(diff(N2,N1))", 115),
+        ("It began on 15 November and ended on 10 March.", "How many days?", "day(diff(N1,N2))", 115),
+        ("It ran from 20 August 2020 to 5 March.", "How many days?", "day(diff(N2,N1))", 197),
+        ("It ran from 1 December to 1 April.", "How many months?", "month(diff(N2,N1))", 4),
+        (
+            "It ends on 5 November. It was signed on 10 February 2021.",
+            "How many days?",
+            "day(diff(N1,N2))",
+            268,
+        ),
+        ("A on 10 November. B had opened on 2 March.", "First?", 'argmin(kv("A",N1),kv("B",N2))', "B"),
+        ("It rose in 753 BC and fell in AD 476.", "How many years?", "diff(year(N1),year(N2))", 1228),
+        ("It rose in 753 BC and fell in 1453.", "How many years?", "diff(year(N2),year(N1))", 2205),
+        ("It rose in 753 BC and fell in 509 BC.", "How many years?", "diff(year(N2),year(N1))", 244),
+        ("Ann ran 5 km. Bob ran 800 m.", "Farther?", 'argmax(kv("Ann",N1),kv("Bob",N2))', "Ann"),
+        ("Ann ran 5 miles. Bob ran 8 km.", "Farther?", 'argmax(kv("Ann",N1),kv("Bob",N2))', "Ann"),
+        ("Ann took 2 hours, Bob 95 minutes.", "Quicker?", 'argmin(kv("Ann",N1),kv("Bob",N2))', "Bob"),
+        ("“Dune” sold 12 and “Emma” 9.", "Fewer?", 'argmin(kv("Dune”",N1),kv("Emma”",N2))', "Emma"),
+        ("It sells in millions: 2,500,000 and 1,500,000.", "How many million?", "add(N1,N2)", 4),
+        (
+            "It went from 4,000,000 to 5,000,000.",
+            "By what percent did sales (in millions) grow?",
+            "mul(div(diff(N2,N1),N1),100)",
+            25,
+        ),
         ("Ann had $50, spent $80 and got $10.", "How much has she?", "add(diff(N1,N2),N3)", -20),
         ("It left at 10:30 pm and came at 1:15 am.", "How many minutes?", "minute(diff(N2,N1))", 165),
         ("It was 5 degrees and fell by 12.", "How many degrees is it?", "diff(N1,N2)", -7),
@@ -96,6 +122,27 @@ def test_a_chosen_option_is_found_as_a_whole_word():
 def test_a_gap_in_years_is_learned_in_one_form():
     assert unparse(as_learned(parse("sub(year(N2),N1)"), prepared("?"))) == "diff(year(N2),year(N1))"
     assert unparse(as_learned(parse("diff(N4,N5)"), prepared("?"))) == "diff(N4,N5)"
+
+
+def test_a_scale_is_left_out_of_what_is_learned():
+    assert (
+        unparse(as_learned(parse("div(add(N4,N5),1000000)"), prepared("How many million?"))) == "add(N4,N5)"
+    )
+
+
+def test_a_choice_between_currencies_is_doubted():
+    texts = nspdsl.prepare(passage="Ann got $500, Bob ¥900 and Cy $40.", question="Who got more?")
+    programs = ('argmax(kv("Ann",N1),kv("Bob",N2))', 0.6), ('argmax(kv("Ann",N1),kv("Cy",N3))', 0.2)
+    drafts = Drafts(0.0, tuple(Draft((program,), p) for program, p in programs))
+    assert program_candidate(excerpt_of(texts, 500, len), drafts).answer == ("Ann",)
+
+
+@pytest.mark.parametrize(
+    ("text", "kept"),
+    [("Emma”", "Emma"), ('"Emma', "Emma"), ("“Emma”", "“Emma”"), ("the “A”", "the “A”"), ('"', '"')],
+)
+def test_a_slice_has_no_half_of_a_pair_of_quotes(text, kept):
+    assert text[slice(*without_stray_quotes(text, 0, len(text)))] == kept
 
 
 def candidate(*drafts):
@@ -142,6 +189,10 @@ def test_a_null_that_depends_on_values_is_not_invalid(program, invalid):
         (1250, "How many, rounded to the nearest hundred?", "1300"),
         (Fraction(5, 2), "How far is the nearest town?", "2.5"),
         (Fraction(5, 2), "How many miles is it to the nearest town?", "2.5"),
+        (7, "How many miles is it to the nearest 24-hour pharmacy?", "7"),
+        (Fraction(5, 2), "How far is the nearest one to Diss?", "2.5"),
+        (Fraction(5, 2), "Round it to the nearest one.", "3"),
+        (1250, "How many, to the nearest one hundred?", "1300"),
         (Fraction(1, 30000), "What share?", "0.000033"),
         (Fraction("3.456"), "How much, to the nearest 10 cents?", "3.5"),
         (Fraction("1.2"), "How many, in millions, to the nearest million?", "1"),

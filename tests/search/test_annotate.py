@@ -98,6 +98,33 @@ def test_a_choice_must_pick_the_option_most_like_the_answer():
     assert found(passage, question, "Treaty of Rome").programs == ("NULL",)
 
 
+@pytest.mark.parametrize(
+    ("passage", "question", "answer", "best"),
+    [
+        (
+            "Ann earned $1.2 million and Bob $1.3 million.",
+            "How many million in all?",
+            2.5,
+            "div(add(N1,N2),1000000)",
+        ),
+        (
+            "Ann sold 4,520 cars and Bob 4,700.",
+            "How many in all, to the nearest thousand?",
+            9000,
+            "add(N1,N2)",
+        ),
+        (
+            "“Dune” sold 1,200 copies and “Emma” sold 950.",
+            "Which sold fewer, “Dune” or “Emma”?",
+            "Emma",
+            'argmin(kv("Dune",N1),kv("Emma",N2))',
+        ),
+    ],
+)
+def test_the_search_heeds_the_questions_scale_rounding_and_quotes(passage, question, answer, best):
+    assert found(passage, question, answer).programs[0] == best
+
+
 def test_words_need_no_program_and_a_number_out_of_reach_gets_none():
     assert found(GAME, "Who ran for a touchdown?", "Lind").programs == ("NULL",)
     assert found(TOWN, "How many dogs were there?", 777).programs == ()
