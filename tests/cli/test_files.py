@@ -7,6 +7,7 @@ import os
 import signal
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 from hypothesis import given
@@ -42,9 +43,10 @@ def table(path, **options):
 
 def started(*arguments):
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
-    return subprocess.Popen(
-        [sys.executable, "-m", "nspdsl", *arguments], text=True, start_new_session=True, **pipes
-    )
+    # Tests that were started in the background would pass on their deafness to Ctrl-C.
+    listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    command = [sys.executable, "-m", "nspdsl", *arguments]
+    return subprocess.Popen(command, text=True, start_new_session=True, preexec_fn=listen, **pipes)
 
 
 @pytest.mark.parametrize("flag", ["program=Formula", "formula=program"])
