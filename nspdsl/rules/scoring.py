@@ -124,15 +124,13 @@ def report(
 
 def claim_only(examples: Sequence[RuleExample]) -> list[bool]:
     """Naive Bayes over a claim's words and their pairs, fitted to the rows with other contexts."""
-    fold_of = {
-        context: at % _FOLDS for at, context in enumerate(dict.fromkeys(each.context for each in examples))
-    }
+    contexts = [tuple(each.context.split()) for each in examples]
+    fold_of = {context: at % _FOLDS for at, context in enumerate(dict.fromkeys(contexts))}
+    folds = [fold_of[context] for context in contexts]
     features = [_features(example.claim) for example in examples]
     counts: Counter[tuple[int | None, bool | None, str]] = Counter()
-    for example, own in zip(examples, features, strict=True):
-        counts.update(
-            (fold, example.label, name) for name in ("", *own) for fold in (None, fold_of[example.context])
-        )
+    for example, own, its_fold in zip(examples, features, folds, strict=True):
+        counts.update((fold, example.label, name) for name in ("", *own) for fold in (None, its_fold))
 
     def likelihood(label: bool, fold: int, own: set[str]) -> float:
         total, *seen = (
@@ -141,8 +139,8 @@ def claim_only(examples: Sequence[RuleExample]) -> list[bool]:
         return math.log(total) + sum(math.log(each / (total + 1)) for each in seen)
 
     return [
-        likelihood(True, fold_of[each.context], own) >= likelihood(False, fold_of[each.context], own)
-        for each, own in zip(examples, features, strict=True)
+        likelihood(True, fold, own) >= likelihood(False, fold, own)
+        for fold, own in zip(folds, features, strict=True)
     ]
 
 

@@ -35,3 +35,10 @@ def test_the_baseline_finds_a_shortcut_in_the_claims_but_never_in_a_rows_own_lab
     assert claim_only(rows) == [row.label for row in rows]
     unique = [RuleExample(str(number // 2), f"word{number}", number % 2 == 0) for number in range(20)]
     assert len(set(claim_only(unique))) == 1
+
+
+def test_the_baseline_takes_contexts_that_differ_in_blanks_for_one():
+    rows = [
+        RuleExample("Al is red." + " " * number, f"word{number % 2}", number % 2 == 0) for number in range(8)
+    ]
+    assert len(set(claim_only(rows))) == 1
