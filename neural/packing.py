@@ -136,13 +136,22 @@ def _attend(
     queries = _by_head(attention, attention.q_proj(hidden))
     keys, values = read or _keys_and_values(attention, hidden)
     rate = attention.dropout * attention.training
-    parts = [
-        scaled_dot_product_attention(queries[:, :, own], keys[:, :, seen], values[:, :, seen], sees, rate)
-        for own, seen, sees in blocks
-    ]
+    own, seen, sees = zip(*blocks, strict=True)
+    pieces = zip(_cut(queries, own), _cut(keys, seen), _cut(values, seen), sees, strict=True)
+    parts = [scaled_dot_product_attention(*piece, dropout_p=rate) for piece in pieces]
     attended = [part[0].transpose(0, 1).flatten(1) for part in parts]
     mixed: torch.Tensor = attention.out_proj(torch.cat(attended) if len(parts) > 1 else attended[0])
     return mixed
+
+
+def _cut(heads: torch.Tensor, spans: Sequence[slice]) -> list[torch.Tensor]:
+    """The spans may not overlap. In the backward pass, each slice would cost a whole tensor."""
+    if len(spans) == 1:
+        return [heads[:, :, spans[0]]]
+    ends = sorted({0, heads.shape[2], *(end for span in spans for end in (span.start, span.stop))})
+    sizes = [stop - start for start, stop in pairwise(ends)]
+    pieces = dict(zip(ends, torch.split(heads, sizes, 2), strict=False))
+    return [pieces[span.start] for span in spans]
 
 
 def _keys_and_values(attention: Any, states: torch.Tensor) -> tuple[torch.Tensor, ...]:

@@ -9,7 +9,7 @@ import random
 import time
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence, Sized
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +23,7 @@ from nspdsl.progress import Progress
 from nspdsl.settings import LoopSettings, PartSettings
 
 from .checkpoint import Checkpoint
+from .half_training import lean_bf16
 from .optimizer import Muon
 from .pretrained import choose_device, has_fast_bf16
 
@@ -77,7 +78,12 @@ def train(
     wrapped, stepper = accelerator.prepare(model, optimizer)
     saved_at = time.monotonic()
     title = f"training the {checkpoint_path.stem}"
-    with _frozen_heap(), Progress(title, len(batches), done, accelerator.is_main_process) as progress:
+    is_lean = accelerator.device.type == "cpu" and accelerator.mixed_precision == "bf16"
+    with (
+        _frozen_heap(),
+        lean_bf16(model) if is_lean else nullcontext(),
+        Progress(title, len(batches), done, accelerator.is_main_process) as progress,
+    ):
         for step in range(done, len(batches)):
             # Seeded by the step, so that dropout needs no state in the checkpoint.
             set_seed(

@@ -1,12 +1,15 @@
-"""One training step of the decoder, beside transformers' own loss over the same PEFT adapter, in fp32."""
+"""One training step of the decoder, beside transformers' own loss over the same PEFT adapter."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from functools import partial
 
 import torch
 
 import nspdsl
 from nspdsl.neural.decoder import ProgramDecoder
+from nspdsl.neural.half_training import lean_bf16
+from nspdsl.neural.pretrained import has_fast_bf16
 from nspdsl.settings import DecoderSettings
 from nspdsl.synthesis import generate_nli
 
@@ -50,18 +53,27 @@ def _race(title: str, decoder: ProgramDecoder, rows: Sequence[Row], rounds: int)
     labels = torch.nn.utils.rnn.pad_sequence(written, True, -100)
     optimizer = torch.optim.AdamW([each for each in decoder.parameters() if each.requires_grad], 1e-5)
 
-    def step(loss_of, _round: int) -> None:
-        loss = loss_of()
+    def step(loss_of, in_bf16: bool, _round: int) -> None:
+        with torch.autocast("cpu", torch.bfloat16, enabled=in_bf16):
+            loss = loss_of()
         if not loss.isfinite():
             raise SystemExit(f"the loss is {loss.item()}")
         loss.backward()
         optimizer.step()
         optimizer.zero_grad()
 
-    sides = {
-        "nspdsl": partial(step, lambda: decoder(lessons).mean()),
-        "transformers with PEFT": partial(step, lambda: decoder.model(**batch, labels=labels).loss),
-    }
-    for side in sides.values():
-        side(0)
-    race(title, sides, rounds)
+    def ours(in_bf16: bool, number: int) -> None:
+        # Training does this set-up once, and here each step pays for it.
+        with lean_bf16(decoder) if in_bf16 else nullcontext():
+            step(lambda: decoder(lessons).mean(), in_bf16, number)
+
+    for in_bf16 in (True, False) if has_fast_bf16(torch.device("cpu")) else (False,):
+        sides = {
+            "nspdsl": partial(ours, in_bf16),
+            "transformers with PEFT": partial(
+                step, lambda: decoder.model(**batch, labels=labels).loss, in_bf16
+            ),
+        }
+        for side in sides.values():
+            side(0)
+        race(f"{title}, {'bf16' if in_bf16 else 'fp32'}", sides, rounds)
