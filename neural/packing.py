@@ -6,16 +6,18 @@ and the passage to no question.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from bisect import bisect
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import accumulate, groupby, pairwise
+from itertools import accumulate, groupby
 from typing import Any, NamedTuple
 
 import torch
 from torch.nn.functional import dropout, scaled_dot_product_attention
 
 _Layer = Callable[[torch.Tensor], torch.Tensor]
+_Pair = tuple[torch.Tensor, torch.Tensor]
 
 # Attention costs the square of a line's length, and on a GPU short lines leave it idle.
 _LINE_TOKENS = {"cpu": 128}
@@ -26,20 +28,23 @@ _SHARED = -1
 
 
 class _Block(NamedTuple):
-    """Some queries, the keys among which they attend, and which of those each one sees, if not all."""
+    """How many queries in a row attend among the same keys, and which of those each one sees, if not all."""
 
-    queries: slice
-    keys: slice
+    size: int
     sees: torch.Tensor | None
 
 
 @dataclass(frozen=True, slots=True)
 class Memory:
-    """The encoded tokens. For each input: the `rows` that are its own, its `line`, and both as a mask."""
+    """The encoded tokens, whole and by page, with the sizes of each page's lines.
+
+    For each input: the `rows` that are its own, the number of its line, and what is `visible` to it there.
+    """
 
     states: torch.Tensor
+    pages: list[tuple[torch.Tensor, list[int]]]
     rows: list[list[int]]
-    lines: list[slice]
+    lines: list[int]
     visible: list[torch.Tensor]
 
 
@@ -63,15 +68,17 @@ def encode(encoder: Any, inputs: Sequence[tuple[Sequence[int], Sequence[int]]]) 
         torch.tensor([token for group in line for token in group], device=device)
         for line in _gathered(groups, _LINE_TOKENS.get(device.type, _MANY_TOKENS))
     ]
-    pages = _gathered(lines, _PAGE_TOKENS.get(device.type, _MANY_TOKENS))
-    states = torch.cat([_encode_page(encoder, page) for page in pages])
-    spans = _spans(map(len, lines))
-    line_of = [next(span for span in spans if own[0] < span.stop) for own in rows]
-    visible = [
-        torch.isin(torch.arange(span.start, span.stop), torch.tensor(own)).to(device)
-        for own, span in zip(rows, line_of, strict=True)
+    pages = [
+        (_encode_page(encoder, page), [len(line) for line in page])
+        for page in _gathered(lines, _PAGE_TOKENS.get(device.type, _MANY_TOKENS))
     ]
-    return Memory(states, rows, line_of, visible)
+    ends = list(accumulate(map(len, lines), initial=0))
+    line_of = [bisect(ends, own[0]) - 1 for own in rows]
+    visible = [
+        torch.isin(torch.arange(ends[line], ends[line + 1]), torch.tensor(own)).to(device)
+        for own, line in zip(rows, line_of, strict=True)
+    ]
+    return Memory(torch.cat([states for states, _ in pages]), pages, rows, line_of, visible)
 
 
 class Decoding:
@@ -79,8 +86,11 @@ class Decoding:
 
     def __init__(self, decoder: Any, memory: Memory) -> None:
         self._decoder, self._memory = decoder, memory
-        self._read = [_keys_and_values(layer.encoder_attn, memory.states) for layer in decoder.layers]
-        self._written: list[tuple[torch.Tensor, ...]] = [() for _ in decoder.layers]
+        self._read: list[list[_Pair]] = [[] for _ in decoder.layers]
+        for states, sizes in memory.pages:
+            for layer, by_line in zip(decoder.layers, self._read, strict=True):
+                by_line += _keys_and_values(layer.encoder_attn, states, sizes)
+        self._written: dict[int, _Pair] = {}
 
     def feed(self, inputs: torch.Tensor, sees: torch.Tensor, owners: Sequence[int]) -> torch.Tensor:
         """Each new token `sees` itself and the earlier ones of its program, and reads the input that owns it.
@@ -88,40 +98,39 @@ class Decoding:
         The owners come in order.
         """
         hidden = _embedded(self._decoder, inputs, sees.sum(1) - 1)
-        own, read = [_Block(slice(None), slice(None), sees)], self._reading(owners)
+        reading = self._reading(owners)
         for index, layer in enumerate(self._decoder.layers):
             add = partial(_with_residual, self._decoder)
-            hidden = add(layer.self_attn_layer_norm, hidden, partial(self._look_back, index, own))
-            attend = partial(_attend, layer.encoder_attn, read, self._read[index])
+            hidden = add(layer.self_attn_layer_norm, hidden, partial(self._look_back, index, sees))
+            read = [self._read[index][line] for line in reading]
+            attend = partial(_attend, layer.encoder_attn, list(reading.values()), read)
             hidden = add(layer.encoder_attn_layer_norm, hidden, attend)
             hidden = add(layer.final_layer_norm, hidden, partial(_feed_forward, layer))
         return _finished(self._decoder, hidden)
 
-    def _look_back(self, index: int, blocks: list[_Block], hidden: torch.Tensor) -> torch.Tensor:
-        attention, past = self._decoder.layers[index].self_attn, self._written[index]
-        new = _keys_and_values(attention, hidden)
-        self._written[index] = (
-            tuple(torch.cat(pair, 2) for pair in zip(past, new, strict=True)) if past else new
-        )
-        return _attend(attention, blocks, self._written[index], hidden)
+    def _look_back(self, index: int, sees: torch.Tensor, hidden: torch.Tensor) -> torch.Tensor:
+        attention = self._decoder.layers[index].self_attn
+        [(keys, values)] = _keys_and_values(attention, hidden, [len(hidden)])
+        if past := self._written.get(index):
+            keys, values = torch.cat([past[0], keys], 2), torch.cat([past[1], values], 2)
+        self._written[index] = keys, values
+        return _attend(attention, [_Block(len(hidden), sees)], [(keys, values)], hidden)
 
-    def _reading(self, owners: Sequence[int]) -> list[_Block]:
-        lines, visible = self._memory.lines, self._memory.visible
-        runs = [list(run) for _, run in groupby(owners, lines.__getitem__)]
-        return [
-            _Block(span, lines[run[0]], torch.stack([visible[owner] for owner in run]))
-            for span, run in zip(_spans(map(len, runs)), runs, strict=True)
-        ]
+    def _reading(self, owners: Sequence[int]) -> dict[int, _Block]:
+        """By the line that they read."""
+        runs = groupby(owners, self._memory.lines.__getitem__)
+        masks = {line: torch.stack([self._memory.visible[owner] for owner in run]) for line, run in runs}
+        return {line: _Block(len(sees), None if sees.all() else sees) for line, sees in masks.items()}
 
 
 def _encode_page(encoder: Any, lines: Sequence[torch.Tensor]) -> torch.Tensor:
     ids, positions, _, _ = torch.cat(list(lines)).T
     hidden = _embedded(encoder, encoder.embed_tokens(ids) * getattr(encoder, "embed_scale", 1.0), positions)
     blocks = []
-    for span, line in zip(_spans(map(len, lines)), lines, strict=True):
+    for line in lines:
         _, _, groups, owners = line.T
         sees = (groups[:, None] == groups) & ((owners[:, None] == owners) | (owners == _SHARED))
-        blocks.append(_Block(span, span, None if sees.all() else sees))
+        blocks.append(_Block(len(line), None if sees.all() else sees))
     for layer in encoder.layers:
         attend = partial(_attend, layer.self_attn, blocks, None)
         hidden = _with_residual(encoder, layer.self_attn_layer_norm, hidden, attend)
@@ -130,36 +139,31 @@ def _encode_page(encoder: Any, lines: Sequence[torch.Tensor]) -> torch.Tensor:
 
 
 def _attend(
-    attention: Any, blocks: Sequence[_Block], read: Sequence[torch.Tensor] | None, hidden: torch.Tensor
+    attention: Any, blocks: Sequence[_Block], read: Sequence[_Pair] | None, hidden: torch.Tensor
 ) -> torch.Tensor:
-    """`read` has the keys and values, unless they are the tokens' own."""
-    queries = _by_head(attention, attention.q_proj(hidden))
-    keys, values = read or _keys_and_values(attention, hidden)
+    """`read` has each block's keys and values, unless they are its own tokens'."""
+    sizes = [block.size for block in blocks]
+    queries = _by_head(attention, attention.q_proj(hidden), sizes)
+    pairs = read or _keys_and_values(attention, hidden, sizes)
     rate = attention.dropout * attention.training
-    own, seen, sees = zip(*blocks, strict=True)
-    pieces = zip(_cut(queries, own), _cut(keys, seen), _cut(values, seen), sees, strict=True)
-    parts = [scaled_dot_product_attention(*piece, dropout_p=rate) for piece in pieces]
+    parts = [
+        scaled_dot_product_attention(own, *pair, block.sees, rate)
+        for own, pair, block in zip(queries, pairs, blocks, strict=True)
+    ]
     attended = [part[0].transpose(0, 1).flatten(1) for part in parts]
     mixed: torch.Tensor = attention.out_proj(torch.cat(attended) if len(parts) > 1 else attended[0])
     return mixed
 
 
-def _cut(heads: torch.Tensor, spans: Sequence[slice]) -> list[torch.Tensor]:
-    """The spans may not overlap. In the backward pass, each slice would cost a whole tensor."""
-    if len(spans) == 1:
-        return [heads[:, :, spans[0]]]
-    ends = sorted({0, heads.shape[2], *(end for span in spans for end in (span.start, span.stop))})
-    sizes = [stop - start for start, stop in pairwise(ends)]
-    pieces = dict(zip(ends, torch.split(heads, sizes, 2), strict=False))
-    return [pieces[span.start] for span in spans]
+def _keys_and_values(attention: Any, states: torch.Tensor, sizes: list[int]) -> list[_Pair]:
+    keys, values = (_by_head(attention, each(states), sizes) for each in (attention.k_proj, attention.v_proj))
+    return list(zip(keys, values, strict=True))
 
 
-def _keys_and_values(attention: Any, states: torch.Tensor) -> tuple[torch.Tensor, ...]:
-    return _by_head(attention, attention.k_proj(states)), _by_head(attention, attention.v_proj(states))
-
-
-def _by_head(attention: Any, states: torch.Tensor) -> torch.Tensor:
-    return states.view(1, len(states), attention.num_heads, -1).transpose(1, 2)
+def _by_head(attention: Any, states: torch.Tensor, sizes: list[int]) -> Sequence[torch.Tensor]:
+    heads = states.view(1, len(states), attention.num_heads, -1).transpose(1, 2)
+    # Not slices: in the backward pass, each of those would cost a whole tensor.
+    return torch.split(heads, sizes, 2) if len(sizes) > 1 else [heads]
 
 
 def _feed_forward(layer: Any, hidden: torch.Tensor) -> torch.Tensor:
@@ -202,7 +206,3 @@ def _gathered(items: Sequence[Any], limit: int) -> list[list[Any]]:
         gathered[-1].append(item)
         room -= len(item)
     return gathered
-
-
-def _spans(lengths: Iterable[int]) -> list[slice]:
-    return [slice(*ends) for ends in pairwise(accumulate(lengths, initial=0))]

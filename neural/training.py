@@ -24,6 +24,7 @@ from nspdsl.settings import LoopSettings, PartSettings
 
 from .checkpoint import Checkpoint
 from .half_training import lean_bf16
+from .heap import keep_freed_memory
 from .optimizer import Muon
 from .pretrained import choose_device, has_fast_bf16
 
@@ -69,6 +70,7 @@ def train(
     """
     batches = plan_batches([len(lesson) for lesson in lessons], part, settings.seed, groups)
     model.to(accelerator.device).train()
+    keep_freed_memory()
     weights = [weight for weight in model.parameters() if weight.requires_grad]
     kind = Muon if part.optimizer == "muon" else torch.optim.AdamW
     optimizer = kind(weights, weight_decay=part.weight_decay)

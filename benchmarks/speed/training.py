@@ -1,25 +1,29 @@
 """One training step of the decoder, beside transformers' own loss over the same PEFT adapter."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
+from copy import deepcopy
 from functools import partial
 
 import torch
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 import nspdsl
 from nspdsl.neural.decoder import ProgramDecoder
 from nspdsl.neural.half_training import lean_bf16
+from nspdsl.neural.heap import keep_freed_memory
 from nspdsl.neural.pretrained import has_fast_bf16
 from nspdsl.settings import DecoderSettings
 from nspdsl.synthesis import generate_nli
 
 from .inputs import of_length
-from .timing import race
+from .timing import Side, race
 
 Row = tuple[nspdsl.Prepared, list[str]]
 
 
 def measure(rounds: int) -> None:
+    keep_freed_memory()
     signatures = nspdsl.Language().signatures
     claims = [each for each in generate_nli(60) if each.e_program and each.c_program][:16]
     decoder = ProgramDecoder(DecoderSettings(), signatures, nspdsl.Type.BOOLEAN, quotes=False)
@@ -51,9 +55,28 @@ def _race(title: str, decoder: ProgramDecoder, rows: Sequence[Row], rounds: int)
         for each in lessons
     ]
     labels = torch.nn.utils.rnn.pad_sequence(written, True, -100)
-    optimizer = torch.optim.AdamW([each for each in decoder.parameters() if each.requires_grad], 1e-5)
+    peer = deepcopy(decoder.model)
+    for in_bf16 in (True, False) if has_fast_bf16(torch.device("cpu")) else (False,):
+        sides = {
+            "nspdsl": _stepper(decoder, lambda: decoder(lessons).mean(), in_bf16),
+            "transformers with PEFT": _stepper(peer, partial(_stock_loss, peer, batch, labels), in_bf16),
+        }
+        with lean_bf16(decoder) if in_bf16 else nullcontext():
+            for side in sides.values():
+                side(0)
+            race(f"{title}, {'bf16' if in_bf16 else 'fp32'}", sides, rounds)
 
-    def step(loss_of, in_bf16: bool, _round: int) -> None:
+
+def _stock_loss(model: torch.nn.Module, batch: dict, labels: torch.Tensor) -> torch.Tensor:
+    # torch's own choice of kernel, which `lean_bf16` changes for the whole process
+    with sdpa_kernel([SDPBackend.FLASH_ATTENTION, SDPBackend.MATH]):
+        return model(**batch, labels=labels).loss
+
+
+def _stepper(model: torch.nn.Module, loss_of: Callable[[], torch.Tensor], in_bf16: bool) -> Side:
+    optimizer = torch.optim.AdamW([each for each in model.parameters() if each.requires_grad], 1e-5)
+
+    def step(_round: int) -> None:
         with torch.autocast("cpu", torch.bfloat16, enabled=in_bf16):
             loss = loss_of()
         if not loss.isfinite():
@@ -62,18 +85,4 @@ def _race(title: str, decoder: ProgramDecoder, rows: Sequence[Row], rounds: int)
         optimizer.step()
         optimizer.zero_grad()
 
-    def ours(in_bf16: bool, number: int) -> None:
-        # Training does this set-up once, and here each step pays for it.
-        with lean_bf16(decoder) if in_bf16 else nullcontext():
-            step(lambda: decoder(lessons).mean(), in_bf16, number)
-
-    for in_bf16 in (True, False) if has_fast_bf16(torch.device("cpu")) else (False,):
-        sides = {
-            "nspdsl": partial(ours, in_bf16),
-            "transformers with PEFT": partial(
-                step, lambda: decoder.model(**batch, labels=labels).loss, in_bf16
-            ),
-        }
-        for side in sides.values():
-            side(0)
-        race(f"{title}, {'bf16' if in_bf16 else 'fp32'}", sides, rounds)
+    return step
