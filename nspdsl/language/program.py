@@ -14,7 +14,7 @@ from nspdsl.language.checker import check_calls, resolve, unbound_reason
 from nspdsl.language.conversion import read_binding
 from nspdsl.language.failures import NoValueError, ProgramError
 from nspdsl.language.parser import parse
-from nspdsl.language.shortcut import SMALL, Shortcut, shortcut, small_ratio
+from nspdsl.language.shortcut import SMALL_BITS, Shortcut, shortcut, small_ratio
 from nspdsl.language.signatures import Signature
 from nspdsl.language.syntax import Call, Literal, Node, Symbol, evaluation_order, unparse
 from nspdsl.language.table import Language, Table, table_of
@@ -28,7 +28,6 @@ _LONGEST_CACHED_PROGRAM: Final = 1_000
 _CACHED_PROGRAMS: Final = 2_048
 _CACHED_TYPINGS: Final = 32
 _UNBOUND: Final = object()
-_LEAST: Final = -SMALL
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,7 +88,7 @@ class Program:
             try:
                 for name in self.symbols:
                     value = given[name]
-                    if type(value) is not int or not _LEAST < value < SMALL:
+                    if type(value) is not int or value.bit_length() > SMALL_BITS:
                         break
                 else:
                     return self._over_integers(given)

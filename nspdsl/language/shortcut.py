@@ -26,7 +26,8 @@ _Getter: TypeAlias = Callable[[Mapping[str, Any]], Any]
 _Part: TypeAlias = tuple[_Getter, bool]
 
 # A step's result has at most the bits of its terms and one more, and 1,000 digits are 3,321 bits.
-SMALL: Final = 2**60
+SMALL_BITS: Final = 60
+SMALL: Final = 2**SMALL_BITS
 _MOST_NODES: Final = 50
 
 
@@ -55,6 +56,8 @@ _OVER_RATIOS: Final[dict[str, Callable[[Ratio, Ratio], Ratio]]] = {
     "min": lambda a, b: a if a[0] * b[1] <= b[0] * a[1] else b,
 }
 _OVER_INTEGERS["sub"], _OVER_RATIOS["sub"] = _OVER_INTEGERS["diff"], _OVER_RATIOS["diff"]
+# Programs share their leaves, so that more of them stay in the processor's cache.
+_getter = lru_cache(maxsize=1024)(operator.itemgetter)
 
 
 def shortcut(nodes: Sequence[Node], over_ratios: bool) -> Shortcut | None:
@@ -67,7 +70,7 @@ def shortcut(nodes: Sequence[Node], over_ratios: bool) -> Shortcut | None:
     parts: list[_Part] = []
     for node in nodes:
         if type(node) is Symbol:
-            parts.append((operator.itemgetter(node.name), over_ratios))
+            parts.append((_getter(node.name), over_ratios))
         elif type(node) is Literal and (ratio := small_ratio(node.value)):
             parts.append(_constant(ratio))
         elif type(node) is not Call:
