@@ -107,6 +107,8 @@ def train(
                 checkpoint.save(step + 1)
                 saved_at = time.monotonic()
     accelerator.unwrap_model(wrapped, keep_fp32_wrapper=False).eval()
+    # With Accelerate's mark left on, a later round would get no autocast.
+    vars(model).pop("_is_accelerate_prepared", None)
     accelerator.free_memory()
 
 

@@ -1,6 +1,10 @@
 """Real tokenizers over tiny, randomly initialised models of the real architectures."""
 
 import json
+import os
+import socket
+import subprocess
+import sys
 from functools import cache
 
 import pytest
@@ -135,3 +139,23 @@ def rows_file(rows, tmp_path_factory):
     path = tmp_path_factory.mktemp("rows") / "rows.jsonl"
     path.write_text("".join(json.dumps(row) + "\n" for row in rows))
     return path
+
+
+@pytest.fixture
+def train_on_two_processes(tmp_path):
+    def train(task, file, settings, out):
+        (tmp_path / "config.json").write_text(json.dumps(settings))
+        with socket.socket() as free:
+            free.bind(("127.0.0.1", 0))
+            port = free.getsockname()[1]
+        launch = f"-m torch.distributed.run --nproc-per-node=2 --master-addr=127.0.0.1 --master-port={port}"
+        command = f"-m nspdsl train {task} --config config.json --device cpu"
+        subprocess.run(
+            [sys.executable, *launch.split(), *command.split(), file, "--out", out],
+            cwd=tmp_path,
+            check=True,
+            env=os.environ | {"OMP_NUM_THREADS": "1"},
+            timeout=300,
+        )
+
+    return train

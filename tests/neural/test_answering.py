@@ -1,7 +1,5 @@
 import json
-import os
 import shutil
-import socket
 import subprocess
 import sys
 
@@ -249,40 +247,10 @@ def test_all_weights_can_be_trained_with_adamw_as_in_the_paper(config, file, tmp
     assert QuestionAnswerer.from_pretrained(tmp_path).predict(ROWS[0]["passage"], "Who?").answer
 
 
-def test_two_processes_train_the_same_weights_as_one(config, file, tmp_path):
+def test_two_processes_train_the_same_weights_as_one(config, file, tmp_path, train_on_two_processes):
     settings = config | {"gate": {"steps": 0}}
     train_qa([file], tmp_path / "one", config=settings, device="cpu")
-    (tmp_path / "config.json").write_text(json.dumps(settings))
-    with socket.socket() as free:
-        free.bind(("127.0.0.1", 0))
-        port = free.getsockname()[1]
-    launch = [
-        "-m",
-        "torch.distributed.run",
-        "--nproc-per-node=2",
-        "--master-addr=127.0.0.1",
-        f"--master-port={port}",
-    ]
-    command = [
-        "-m",
-        "nspdsl",
-        "train",
-        "qa",
-        file,
-        "--out",
-        "two",
-        "--config",
-        "config.json",
-        "--device",
-        "cpu",
-    ]
-    subprocess.run(
-        [sys.executable, *launch, *command],
-        cwd=tmp_path,
-        check=True,
-        env=os.environ | {"OMP_NUM_THREADS": "1"},
-        timeout=300,
-    )
+    train_on_two_processes("qa", file, settings, tmp_path / "two")
     for part in "decoder", "predictors":
         one, two = (load_file(tmp_path / run / f"{part}.safetensors") for run in ("one", "two"))
         apart = torch.cat([(one[name] - two[name]).flatten().float() for name in one])

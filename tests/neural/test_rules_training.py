@@ -2,6 +2,7 @@ import json
 
 import pytest
 import torch
+from safetensors.torch import load_file
 from typer.testing import CliRunner
 
 from nspdsl import InputError
@@ -63,6 +64,33 @@ def test_rules_and_their_negations_are_added_unless_turned_off(config, file, tra
     train_rules([file], tmp_path, config=config | {"rules": False, "rounds": 1, "curriculum": 0})
     with_rules, without = (json.loads((each / "config.json").read_text()) for each in (trained, tmp_path))
     assert (with_rules["training"][0]["rows"], without["training"][0]["rows"]) == (30, 20)
+
+
+def test_later_rounds_keep_the_precision(config, file, tmp_path, monkeypatch):
+    forward, seen = RuleClassifier.forward, []
+
+    def watched(self, rows):
+        seen.append(torch.is_autocast_enabled("cpu"))
+        return forward(self, rows)
+
+    monkeypatch.setattr(RuleClassifier, "forward", watched)
+    changes = {"mixed_precision": "bf16", "rounds": 1, "classifier": config["classifier"] | {"epochs": 1}}
+    train_rules([file], tmp_path, config=config | changes, device="cpu")
+    assert seen == [True, True, True]
+
+
+def test_two_processes_stay_in_step_over_the_rounds(config, file, tmp_path, train_on_two_processes):
+    part = config["classifier"] | {"epochs": 2, "learning_rate": 0.01}
+    settings = config | {"rounds": 2, "curriculum": 0, "classifier": part}
+    train_rules([file], tmp_path / "one", config=settings, device="cpu")
+    train_on_two_processes("rules", file, settings, tmp_path / "two")
+    files = [
+        tmp_path / each / "classifier.safetensors" for each in ("one/round-1", "one/round-2", "two/round-2")
+    ]
+    before, one, two = (
+        torch.cat([each.flatten().float() for each in load_file(file).values()]) for file in files
+    )
+    assert (one - two).abs().mean() < 0.1 * (one - before).abs().mean()
 
 
 @pytest.mark.parametrize("shared_context", [True, False])
