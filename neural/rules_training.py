@@ -21,7 +21,9 @@ from .folder import ModelFolder
 from .rule_classifier import Row, RuleClassifier
 from .runs import Config, Run, record_of, rows_held_out, settings_from
 
-_CURRICULUM_DEPTHS = 0, 1
+# Each opening round's greatest depth, and whether it has negated claims. With those, finding a claim's words in
+# the context says nothing about its label, so a model that starts on them is slow to look.
+_CURRICULUM = (0, False), (0, True), (1, True)
 
 
 def train_rules(
@@ -62,13 +64,13 @@ def train_rules(
     classifier = RuleClassifier(settings.classifier)
     # A pair that is too long is refused now, and not after an hour.
     _, every_row = _rows(classifier, held_out), _rows(classifier, examples)
-    opening = _CURRICULUM_DEPTHS if settings.curriculum else ()
+    opening = _CURRICULUM if settings.curriculum else ()
     scores: list[float] = []
     best = {}
     for number in range(1, len(opening) + settings.rounds + 1):
         rows, part = every_row, settings.classifier
         if is_opening := number <= len(opening):
-            rows = _shallow_rows(classifier, examples, opening[number - 1])
+            rows = _shallow_rows(classifier, examples, *opening[number - 1])
             seen = settings.curriculum * part.epochs * len(every_row)
             part = replace(part, epochs=seen / max(len(rows), 1))
         run.train("classifier", classifier, rows, settings=part, round_number=number)
@@ -101,10 +103,13 @@ def _rows(classifier: RuleClassifier, examples: Sequence[RuleExample]) -> list[R
     ]
 
 
-def _shallow_rows(classifier: RuleClassifier, examples: Sequence[RuleExample], depth: int) -> list[Row]:
-    """The shorter half of the rows with claims up to the depth. A model first learns to look a fact up."""
-    rows = _rows(classifier, [each for each in examples if each.depth is not None and each.depth <= depth])
-    return sorted(rows, key=len)[: (len(rows) + 1) // 2]
+def _shallow_rows(
+    classifier: RuleClassifier, examples: Sequence[RuleExample], depth: int, negated: bool
+) -> list[Row]:
+    """The shortest third of the rows with claims up to the depth. A model first learns to look a fact up."""
+    shallow = [each for each in examples if each.depth is not None and each.depth <= depth]
+    rows = _rows(classifier, [each for each in shallow if negated or "not" not in each.claim.split()])
+    return sorted(rows, key=len)[: (len(rows) + 2) // 3]
 
 
 def _accuracy(classifier: RuleClassifier, examples: Sequence[RuleExample]) -> float:

@@ -106,7 +106,7 @@ class RuleClassifierSettings(PartSettings):
     base_model: str = "FacebookAI/roberta-base"
     epochs: float = 0.5
     batch_size: int = 8
-    learning_rate: float = 5e-4
+    learning_rate: float = 4e-4
     dropout: float = 0.0
     shared_context: bool = True
 

@@ -51,8 +51,8 @@ def test_a_classifier_learns_the_provers_labels(trained, file):
 
 def test_training_stops_early_and_keeps_the_best_round(trained):
     by_round = json.loads((trained / "config.json").read_text())["development"]["by_round"]
-    best = 3 + by_round[2:].index(max(by_round[2:]))
-    assert len(by_round) == best + 2 < 10
+    best = 4 + by_round[3:].index(max(by_round[3:]))
+    assert len(by_round) == best + 2 < 11
     kept, same, last = (
         (folder / "classifier.safetensors").read_bytes()
         for folder in (trained, trained / f"round-{best}", trained / f"round-{best + 2}")
@@ -76,7 +76,7 @@ def test_later_rounds_keep_the_precision(config, file, tmp_path, monkeypatch):
     monkeypatch.setattr(RuleClassifier, "forward", watched)
     changes = {"mixed_precision": "bf16", "rounds": 1, "classifier": config["classifier"] | {"epochs": 1}}
     train_rules([file], tmp_path, config=config | changes, device="cpu")
-    assert seen == [True, True, True]
+    assert seen == [True] * 4
 
 
 def test_two_processes_stay_in_step_over_the_rounds(config, file, tmp_path, train_on_two_processes):
