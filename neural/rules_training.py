@@ -21,8 +21,8 @@ from .folder import ModelFolder
 from .rule_classifier import Row, RuleClassifier
 from .runs import Config, Run, record_of, rows_held_out, settings_from
 
-# Each opening round's greatest depth, and whether it has negated claims. With those, finding a claim's words in
-# the context says nothing about its label, so a model that starts on them is slow to look.
+# Each opening round's greatest depth, and whether it has negated claims. With those, finding a claim's words
+# in the context says nothing about its label, so a model that starts on them is slow to look.
 _CURRICULUM = (0, False), (0, True), (1, True)
 
 

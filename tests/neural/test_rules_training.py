@@ -32,7 +32,7 @@ def file(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def config(tiny_config):
-    part = {"base_model": tiny_config["classifier"]["base_model"], "epochs": 15, "learning_rate": 0.03}
+    part = {"base_model": tiny_config["classifier"]["base_model"], "epochs": 30, "learning_rate": 0.03}
     return {"mixed_precision": "no", "rounds": 8, "patience": 2, "keep_rounds": True, "classifier": part}
 
 
