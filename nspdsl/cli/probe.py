@@ -59,6 +59,7 @@ def _print_result(name: str, result: dict[str, Any]) -> None:
             f"{kl:.3f}",
             "{:.3f} to {:.3f}".format(*result["kl_intervals"][hop]),
             f"{result['step_accuracy'][hop]:.2f}% of {result['steps'][hop]:,} steps believed",
+            f"{result['balanced_accuracy'][hop]:.2f}% right with their negations",
         )
         for hop, kl in result["kl"].items()
     ]

@@ -62,19 +62,20 @@ def _findings_view(name: str, findings: Findings) -> Content:
     proofs = sorted(findings.proofs, key=lambda each: not each.is_case)
     return [
         element("h2", f"{name}: accuracy {findings['accuracy']:.2f} on {findings['count']:,} claims"),
-        table(("Hop", "Steps", "KL", "95% interval", "Steps believed"), hops),
+        table(("Hop", "Steps", "KL", "95% interval", "Steps believed", "Right, with negations"), hops),
         filterable("proofs", list(map(_item, proofs))),
     ]
 
 
 def _hop(findings: Mapping[str, Any], hop: str) -> list[str]:
-    interval, believed = findings["kl_intervals"][hop], findings["step_accuracy"][hop]
+    interval = findings["kl_intervals"][hop]
+    shares = findings["step_accuracy"][hop], findings["balanced_accuracy"][hop]
     figures = (
         f"{findings['steps'][hop]:,}",
         f"{findings['kl'][hop]:.3f}",
         "{:.3f} to {:.3f}".format(*interval),
     )
-    return [hop, *figures, bar(believed / 100, f"{believed:.1f}%")]
+    return [hop, *figures, *(bar(each / 100, f"{each:.1f}%") for each in shares)]
 
 
 def _item(probed: ProbedProof) -> Item:

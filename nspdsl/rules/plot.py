@@ -14,9 +14,12 @@ _TICKS = 4
 def plot(results: Mapping[str, Mapping[str, Any]]) -> str:
     """`results` are the probe's, by the model's name."""
     highest = max((high for each in results.values() for _, high in each["kl_intervals"].values()), default=0)
+    accuracy = "balanced_accuracy", "Accuracy on steps and their negations, in per cent"
+    if not all(accuracy[0] in each for each in results.values()):
+        accuracy = "step_accuracy", "Steps believed, in per cent"
     parts = [
         *_panel(results, "kl", "KL in nats, with 95% intervals", highest or 1, _MARGIN),
-        *_panel(results, "step_accuracy", "Steps believed, in per cent", 100, 2 * _MARGIN + _WIDTH),
+        *_panel(results, *accuracy, 100, 2 * _MARGIN + _WIDTH),
     ]
     top = _HEIGHT + 2 * _MARGIN
     for index, name in enumerate(results):

@@ -6,7 +6,7 @@ import math
 import random
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from statistics import quantiles
+from statistics import fmean, quantiles
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from nspdsl.data.rules import RuleExample
@@ -87,6 +87,7 @@ class Probe:
         for (context, text), probability in zip(self.pairs, believe(self.pairs), strict=True):
             beliefs[context][text] = probability
         steps: dict[int, dict[str, dict[str, tuple[float, float]]]] = defaultdict(lambda: defaultdict(dict))
+        denied: dict[int, dict[tuple[str, str], bool]] = defaultdict(dict)
         right, cases, proofs = [], [], []
         for row, conclusion in (pair for conclusions in self._theories for pair in conclusions):
             held, label = beliefs[row.context], conclusion.label if row.label is None else row.label
@@ -97,6 +98,7 @@ class Probe:
             ]
             for node, p_star in results:
                 steps[node.depth][row.context][node.text] = held[node.text], p_star
+                denied[node.depth][row.context, node.text] = held[node.negation] <= 0.5
             is_case = right[-1] and any(held[node.text] <= 0.5 for node, _ in results[:-1])
             if results:
                 proofs.append(ProbedProof(conclusion, held, right[-1], is_case))
@@ -116,6 +118,10 @@ class Probe:
             kl_intervals={hop: _interval(groups) for hop, groups in divergences.items()},
             steps={hop: sum(map(len, groups)) for hop, groups in hops.items()},
             step_accuracy={hop: round(100 * _mean(groups), 2) for hop, groups in believed.items()},
+            balanced_accuracy={
+                hop: round(50 * (_mean(groups) + fmean(denied[int(hop)].values())), 2)
+                for hop, groups in believed.items()
+            },
             cases=cases,
         )
         findings.proofs = proofs
@@ -123,7 +129,11 @@ class Probe:
 
 
 def _statements(proof: Sequence[ProofNode]) -> list[str]:
-    return [text for node in proof for text in (node.text, node.rule) if text]
+    return [
+        text
+        for node in proof
+        for text in ((node.text, node.rule, node.negation) if node.rule else (node.text,))
+    ]
 
 
 def _mean(groups: Sequence[Sequence[float]]) -> float:

@@ -50,11 +50,24 @@ def test_a_model_that_is_sure_of_the_conclusion_alone_scores_high_and_is_listed(
     ]
 
 
+@pytest.mark.parametrize("always", [0, 1])
+def test_a_model_with_one_answer_has_no_divergence_and_is_at_chance_on_the_steps(always):
+    result = measure({}, always)
+    assert set(result["kl"].values()) == {0} and set(result["balanced_accuracy"].values()) == {50}
+
+
+def test_a_step_is_wholly_right_when_its_negation_is_disbelieved():
+    result = measure({"Al is not q.": 0.1, "Al is t.": 0.1}, 0.9)
+    assert result["balanced_accuracy"] == {"1": 100, "2": 50, "3": 0}
+
+
 def test_the_interval_holds_the_mean_and_narrows_with_more_contexts():
     def interval(count):
         rng = random.Random(0)
         rows = [RuleExample(f"B{n} is p. P things are q.", f"B{n} is q.") for n in range(count)]
-        result = Probe(rows).measure(lambda pairs: [rng.uniform(0.5, 1) for _ in pairs])
+        result = Probe(rows).measure(
+            lambda pairs: [0 if "not" in claim else rng.uniform(0.5, 1) for _, claim in pairs]
+        )
         low, high = result["kl_intervals"]["1"]
         assert low < result["kl"]["1"] < high
         return high - low
