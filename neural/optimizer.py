@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import torch
@@ -15,6 +16,7 @@ _POLYNOMIAL = 3.4445, -4.7750, 2.0315
 _ROUNDS = 5
 # The root mean square of Adam's usual update, so that one learning rate serves both.
 _UPDATE_SIZE = 0.2
+_MOST_STACKED = 2**20
 
 
 class Muon(torch.optim.Optimizer):
@@ -26,29 +28,47 @@ class Muon(torch.optim.Optimizer):
     @torch.no_grad()
     def step(self, closure: Any = None) -> Any:
         for group in self.param_groups:
-            for weight in group["params"]:
-                if weight.grad is not None:
-                    update = self._update(self.state[weight], weight.grad)
-                    weight.mul_(1 - group["lr"] * group["weight_decay"]).sub_(update, alpha=group["lr"])
+            for weights in _stacks([weight for weight in group["params"] if weight.grad is not None]):
+                updates = self._matrix_updates(weights) if weights[0].dim() == 2 else map(self._adam, weights)
+                torch._foreach_mul_(weights, 1 - group["lr"] * group["weight_decay"])
+                torch._foreach_sub_(weights, list(updates), alpha=group["lr"])
 
-    def _update(self, state: dict[str, torch.Tensor], gradient: torch.Tensor) -> torch.Tensor:
-        momentum = state.setdefault("momentum", gradient.clone()).lerp_(gradient, 1 - _MOMENTUM)
-        if gradient.dim() == 2:
-            return _orthogonal(gradient.lerp(momentum, _MOMENTUM)).mul_(
-                _UPDATE_SIZE * max(gradient.shape) ** 0.5
-            )
-        squares = state.setdefault("squares", gradient.square()).lerp_(gradient.square(), 1 - _SQUARE_MEMORY)
-        return momentum / (squares.sqrt() + _EPSILON)
+    def _momentum(self, weight: Any) -> torch.Tensor:
+        state = self.state[weight]
+        if "momentum" not in state:
+            state["momentum"] = weight.grad.clone()
+        momentum: torch.Tensor = state["momentum"].lerp_(weight.grad, 1 - _MOMENTUM)
+        return momentum
+
+    def _matrix_updates(self, weights: list[Any]) -> Iterable[torch.Tensor]:
+        momenta = torch.stack([self._momentum(weight) for weight in weights])
+        ahead = torch.stack([weight.grad for weight in weights]).lerp_(momenta, _MOMENTUM)
+        return _orthogonal(ahead).mul_(_UPDATE_SIZE * max(weights[0].shape) ** 0.5).contiguous()
+
+    def _adam(self, weight: Any) -> torch.Tensor:
+        square = weight.grad.square()
+        squares: torch.Tensor = self.state[weight].setdefault("squares", square)
+        return self._momentum(weight) / (squares.lerp_(square, 1 - _SQUARE_MEMORY).sqrt() + _EPSILON)
 
 
-def _orthogonal(matrix: torch.Tensor) -> torch.Tensor:
-    if matrix.shape[0] > matrix.shape[1]:
-        return _orthogonal(matrix.T).T
+def _stacks(weights: list[torch.Tensor]) -> Iterator[list[torch.Tensor]]:
+    """Weights of one shape take their step together: a GPU would spend its time starting small products."""
+    alike = defaultdict(list)
+    for weight in weights:
+        alike[weight.shape].append(weight)
+    for shape, each in alike.items():
+        size = max(_MOST_STACKED // shape.numel(), 1)
+        yield from (each[at : at + size] for at in range(0, len(each), size))
+
+
+def _orthogonal(matrices: torch.Tensor) -> torch.Tensor:
+    if matrices.shape[1] > matrices.shape[2]:
+        return _orthogonal(matrices.mT).mT
     linear, cubic, quintic = _POLYNOMIAL
-    matrix = matrix / (matrix.norm() + _EPSILON)
+    matrices = matrices / (matrices.norm(dim=(1, 2), keepdim=True) + _EPSILON)
     for _ in range(_ROUNDS):
-        gram = matrix @ matrix.T
-        matrix = torch.addmm(
-            matrix, torch.addmm(gram, gram, gram, beta=cubic, alpha=quintic), matrix, beta=linear
+        gram = matrices @ matrices.mT
+        matrices = (
+            gram.baddbmm(gram, gram, beta=cubic, alpha=quintic).bmm(matrices).add_(matrices, alpha=linear)
         )
-    return matrix
+    return matrices

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
@@ -99,16 +99,13 @@ class RuleClassifier(torch.nn.Module):
                 raise LimitError(
                     f"a pair has {len(ids):,} tokens, and the classifier reads at most {self._limit:,}"
                 )
-            own = [
-                _Token(id_, at, type_, claim) for at, (id_, type_) in enumerate(zip(ids, types, strict=True))
-            ]
             if not self.settings.shared_context:
-                return Row(own, [0], labels)
+                return Row(_tokens(ids, types, range(len(ids)), claim), [0], labels)
             # The claim begins after the separators, and gets a copy of the opening token to be read off.
             start = len(ids) - 1 - encoded.sequence_ids(claim).count(1)
-            tokens = tokens or [token._replace(claim=_CONTEXT) for token in own[:start]]
+            tokens = tokens or _tokens(ids, types, range(start), _CONTEXT)
             heads.append(len(tokens))
-            tokens += [own[0], *own[start:]]
+            tokens += _tokens(ids, types, [0, *range(start, len(ids))], claim)
         return Row(tokens, heads, labels)
 
     def _logits(self, rows: Sequence[Row]) -> list[torch.Tensor]:
@@ -121,3 +118,7 @@ class RuleClassifier(torch.nn.Module):
             ids, sees[:, None], token_type_ids=types, position_ids=positions + self._first_position
         ).last_hidden_state
         return [self.head(each[row.heads])[:, 0].float() for row, each in zip(rows, states, strict=True)]
+
+
+def _tokens(ids: list[int], types: list[int], positions: Iterable[int], claim: int) -> list[_Token]:
+    return [_Token(ids[at], at, types[at], claim) for at in positions]

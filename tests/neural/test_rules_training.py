@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 from nspdsl import InputError
 from nspdsl.cli import app
-from nspdsl.neural import train_rules
+from nspdsl.neural import Believer, train_rules
 from nspdsl.neural.rule_classifier import RuleClassifier
 from nspdsl.settings import RuleClassifierSettings
 
@@ -77,6 +77,16 @@ def test_later_rounds_keep_the_precision(config, file, tmp_path, monkeypatch):
     changes = {"mixed_precision": "bf16", "rounds": 1, "classifier": config["classifier"] | {"epochs": 1}}
     train_rules([file], tmp_path, config=config | changes, device="cpu")
     assert seen == [True] * 4
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
+@pytest.mark.parametrize("precision", ["bf16", "fp16"])
+def test_a_classifier_trained_on_a_gpu_believes_alike_there_and_on_the_cpu(config, file, tmp_path, precision):
+    train_rules([file], tmp_path, config=config | {"mixed_precision": precision}, device="cuda")
+    pairs = [tuple(row.values()) for row in ROWS]
+    there, here = (Believer(tmp_path, device=device)(pairs) for device in ("cuda", "cpu"))
+    assert there == pytest.approx(here, abs=1e-3)
+    assert [each > 0.5 for each in there] == ["not" not in row["claim"] for row in ROWS]
 
 
 def test_two_processes_stay_in_step_over_the_rounds(config, file, tmp_path, train_on_two_processes):
