@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cache, lru_cache
 from importlib.resources import files
+from itertools import takewhile
 from typing import Any, TypeAlias
 
 from lark import Lark, Token, Tree, UnexpectedInput
@@ -14,6 +15,7 @@ from lark import Lark, Token, Tree, UnexpectedInput
 from nspdsl.errors import InputError, LimitError
 from nspdsl.limits import MAX_RULE_WORDS
 from nspdsl.printing import shorten
+from nspdsl.rules.classes import Usage
 from nspdsl.rules.english import Lexicon, is_plural, kind_key, kind_words, third_person, without_s
 from nspdsl.rules.logic import Atom, Literal, Rule
 
@@ -23,8 +25,7 @@ _Shape: TypeAlias = "tuple[str, tuple[_Shape | int, ...]]"
 _SENTENCE = re.compile(r"[^.!\s][^.!]*[.!]?")
 _LIST_MARK = re.compile(r"^[^\S\n]*(?:[-*•]|\d+[.)])[^\S\n]+", re.MULTILINE)
 _NEGATIONS = {"NOT", "ISNT", "ARENT", "DOESNT", "DONT", "NEGATED_MODAL"}
-_OPEN_CLASSES = {"NAME", "S_WORD", "WORD"}
-_PLURAL_VERBS = {"_ARE", "ARENT", "_DO", "DONT", "WORD"}
+_NOUNS = {"NAME", "S_WORD", "WORD"}
 _AFFIRMED = {"ISNT": "is", "ARENT": "are"}
 _MODALS = {"ca": "can", "mu": "must", "wi": "will", "wo": "will"}
 _ANYTHING = "?something"
@@ -37,8 +38,8 @@ class GrammarError(InputError):
 
 def read_rules(text: str, lexicon: Lexicon) -> list[Rule]:
     """Every fact and rule of the text. The lexicon learns how it words them."""
-    nouns = {kind_key([word], is_plural(word)) for word in re.findall(r"\b[a-z]+", text)}
-    return [rule for sentence in _sentences(text) for rule in _Sentence(sentence, lexicon, nouns).rules()]
+    usage = Usage(text)
+    return [rule for sentence in _sentences(text) for rule in _Sentence(sentence, lexicon, usage).rules()]
 
 
 def _sentences(text: str) -> Iterator[str]:
@@ -87,17 +88,13 @@ def _shape(types: tuple[str, ...]) -> _Shape | int:
 
 
 class _Sentence:
-    def __init__(self, text: str, lexicon: Lexicon, nouns: set[str]) -> None:
+    def __init__(self, text: str, lexicon: Lexicon, usage: Usage) -> None:
         found = list(_lexer().finditer(text))
         if len(found) > MAX_RULE_WORDS:
             raise LimitError(f'"{shorten(text)}" is past the limit of {MAX_RULE_WORDS} words in a sentence')
         self.text, self.lexicon = text, lexicon
-        self.words, self.types = [each[0] for each in found], tuple(each.lastgroup or "" for each in found)
-        if len(found) > 1 and is_plural(first := self.words[0].lower()) and self.types[0] in _OPEN_CLASSES:
-            # "Can" is the same after both, so there the text must also use the word as a common noun.
-            is_common = "MODAL" in self.types[1] and kind_key([first], plural=True) in nouns
-            if is_common or (self.types[1] in _PLURAL_VERBS and "_KIND" not in self.types):
-                self.types = ("BARE_PLURAL", *self.types[1:])
+        self.words = [each[0] for each in found]
+        self.types = usage.refined(self.words, [each.lastgroup or "" for each in found])
         self.subjects: list[str] = []
         self.variables: list[str] = []
         self.stated: list[_Shape] = []
@@ -121,15 +118,26 @@ class _Sentence:
             conclusions = self._predicates(predicates, _ANYTHING)
         else:
             conclusions = self._clauses((name, parts))
-            if not self.implied and any(
-                word.lower().startswith("some") for word in self._of_type("VARIABLE")
-            ):
-                raise self._error("a fact must say who or what it is about")
+        self._check_quantifiers(conditions, conclusions)
         negations = map(self._negated, self.stated[-len(conclusions) :])
         return [
             Rule((*self.implied, *conditions), each, self.text, negation)
             for each, negation in zip(conclusions, negations, strict=True)
         ]
+
+    def _check_quantifiers(self, conditions: list[Literal], conclusions: list[Literal]) -> None:
+        """A rule holds for every value of its variables. Some wordings mean another thing."""
+        known = {term for each in conditions for term in each.atom.variables}
+        for literal in conditions:
+            if every := [term for term in literal.atom.variables if term.startswith("?every")]:
+                raise self._error(f'a condition can\'t be about "{every[0][1:]}"')
+            if not literal.positive and literal.atom.object.startswith("?any"):
+                raise self._error(f'a condition can\'t deny "{literal.atom.object[1:]}"')
+        for literal in conclusions:
+            if any(term.startswith("?some") and term not in known for term in literal.atom.variables):
+                raise self._error("a fact or a conclusion must say who or what it is about")
+            if not literal.positive and literal.atom.object.startswith("?every"):
+                raise self._error('"not every" doesn\'t say which')
 
     def _negated(self, predicate: _Shape) -> str:
         """The sentence with one predicate negated, or with its negation taken away."""
@@ -163,7 +171,7 @@ class _Sentence:
         nouns, plural = self._lower(part), part[0] == "plural"
         if plural and not is_plural(nouns[0]):
             raise self._error(f'"{nouns[0]}" isn\'t known as a plural: write "Every …" or "… things"')
-        return [Literal(Atom(_ANYTHING, self._kind(nouns, plural)))]
+        return [] if nouns == ["thing"] else [Literal(Atom(_ANYTHING, self._kind(nouns, plural)))]
 
     def _clauses(self, clauses: _Shape) -> list[Literal]:
         literals = []
@@ -177,12 +185,31 @@ class _Sentence:
         for predicate in self._trees(predicates):
             while predicate[0] in ("acting", "plural_acting"):
                 [predicate] = self._trees(predicate)
-            self.stated.append(predicate)
             [detail] = self._trees(predicate)
+            self._check_reading(predicate, detail, self.stated[-1] if literals else None)
+            self.stated.append(predicate)
             positive = _NEGATIONS.isdisjoint(self.types[place] for place in self._places(predicate))
             objects = [self._term(each) for each in self._trees(detail)]
             literals.append(Literal(Atom(subject, self._relation(predicate, detail), *objects), positive))
         return literals
+
+    def _check_reading(self, predicate: _Shape, detail: _Shape, earlier: _Shape | None) -> None:
+        """Refuses a predicate that the grammar takes one way and a reader may take another."""
+        first = self._first_place(predicate)
+        before, word = self.types[:first], self.words[first]
+        if earlier is None:
+            # In "The dog chases red cats", the last word would pass for the verb.
+            nouns = list(takewhile(_NOUNS.__contains__, reversed(before)))
+            if predicate[0] == "third_person" and not detail[1] and "S_WORD" in nouns[:-1]:
+                raise self._error(f'"{word}" may be the verb or its object: write "the" before an object')
+        elif before[-1] in ("_AND", "_COMMA"):
+            has_helper = earlier[0] == "modal" or (
+                earlier[0] == "base_form" and len(self._places(earlier)) > 1
+            )
+            is_verb = predicate[0] == "base_form" and self.types[first] == "WORD"
+            is_name = self.types[first] == "NAME" and self._trees(earlier)[0][0] == "relation"
+            if is_name or (has_helper and is_verb):
+                raise self._error(f'give "{word}" a clause of its own')
 
     def _relation(self, predicate: _Shape, detail: _Shape) -> str:
         words, own = self._lower(detail), self._lower(predicate)
@@ -213,7 +240,7 @@ class _Sentence:
         if name == "pronoun":
             return self._antecedent(key)
         if name == "variable":
-            self.variables.append(_ANYTHING if key.endswith("thing") else "?someone")
+            self.variables.append(f"?{key.replace('body', 'one')}")
             return self.variables[-1]
         if name == "instance":
             self.variables.append(f"?a {key}")
@@ -231,7 +258,7 @@ class _Sentence:
 
     def _antecedent(self, pronoun: str) -> str:
         """The variable of the pronoun's sort, or else any variable, or else the first subject."""
-        fitting = (each for each in self.variables if (each == _ANYTHING) == (pronoun == "it"))
+        fitting = (each for each in self.variables if each.endswith("thing") == (pronoun == "it"))
         found = next(iter([*fitting, *self.variables, *self.subjects]), None)
         if found is None:
             raise self._error(f'"{pronoun}" refers to nothing in its own sentence')
@@ -245,9 +272,6 @@ class _Sentence:
 
     def _lower(self, shape: _Shape) -> list[str]:
         return [self.words[place].lower() for place in self._places(shape)]
-
-    def _of_type(self, name: str) -> Sequence[str]:
-        return [word for word, type_ in zip(self.words, self.types, strict=True) if type_ == name]
 
     def _error(self, reason: str) -> GrammarError:
         return GrammarError(f'can\'t read "{shorten(self.text, _QUOTED)}": {reason}')

@@ -149,9 +149,10 @@ def naive_depths(facts, rules):
 )
 def test_labels_and_depths_agree_with_a_naive_evaluator(facts, rules):
     sentences = [f"{clause(fact)}." for fact in facts]
-    sentences += [
-        f"If {' and '.join(clause(*each) for each in body)} then {clause(head)}." for body, head in rules
-    ]
+    for body, head in rules:
+        known = {term for atom, _ in body for term in atom}
+        worded = [term if term in known else term.replace("some", "every") for term in head]
+        sentences.append(f"If {' and '.join(clause(*each) for each in body)} then {clause(worded)}.")
     theory, expected = Theory(" ".join(["Al is here. Bo is here.", *sentences])), naive_depths(facts, rules)
     for atom in *product(NAMES, ["red", "big", "odd"], [""]), *product(NAMES, ["like"], NAMES):
         conclusion = theory.prove(clause(atom))
