@@ -10,8 +10,10 @@ from nspdsl.cli import options, plugin
 from nspdsl.cli.output import print_json, print_result, print_table
 from nspdsl.cli.results import check_outputs, save_page
 from nspdsl.data.writing import replace_file
+from nspdsl.errors import InputError
 
 _CASES_SHOWN: Final = 3
+_OTHER_PICTURES: Final = ".png", ".jpg", ".jpeg", ".pdf"
 
 
 def probe(
@@ -38,8 +40,13 @@ def probe(
     from nspdsl.rules.probing import Comparison, Probe
 
     check_outputs([file], plot, html)
+    if plot and plot.suffix.lower() in _OTHER_PICTURES:
+        raise InputError(f"the plot is SVG: name it {plot.with_suffix('.svg')}")
     proofs = Probe(sample_of(read_rule_examples(options.row_file(file, column, options.RULE_FIELDS)), sample))
     believer = partial(plugin.neural().Believer, true_label=true_label, device=device)
+    for name in model[1:]:
+        # A wrong name or label is refused now, and not after the models before it have been probed.
+        believer(name)
     results = {name: proofs.measure(partial(in_chunks, "probing", believer(name))) for name in model}
     if as_json:
         print_json(results[model[0]] if len(results) == 1 else {"models": results})

@@ -57,6 +57,6 @@ def _print_outcome(result: "Conclusion | Guess") -> None:
 
     label = str(result.label).lower()
     if isinstance(result, Guess):
-        print_result(f"{label} (by the classifier, score {result.score:.2f})\nThe prover {result.reason}")
+        print_result(f"{label} (by the classifier, score {result.score:.2f})\nNo proof: {result.reason}")
     else:
         print_result("\n".join([f"{label} (depth {result.depth})", *result.tree()]))

@@ -32,7 +32,7 @@ def guess_view(guess: Guess) -> Html:
     named: dict[str, Content] = {
         "Context": element("div.text", guess.context),
         "Expert": f"classifier, score {guess.score:.2f}",
-        "Note": f"The prover {guess.reason}",
+        "Note": f"No proof: {guess.reason}",
     }
     return element("div.result", element("h2", badge(guess.label), " ", guess.claim), facts(named))
 

@@ -41,6 +41,16 @@ def test_probe_reports_each_hop_and_compares_models(classifier, tmp_path):
     assert both.stdout.count("KL-2") == 2 and (tmp_path / "plot.svg").read_text().count("<polyline") == 4
 
 
+@pytest.mark.parametrize(
+    ("flags", "cause"), [(["--model", "./absent"], "absent"), (["--plot", "plot.png"], "plot.svg")]
+)
+def test_a_bad_option_is_refused_before_any_probing(classifier, tmp_path, monkeypatch, flags, cause):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "rows.csv").write_text(f"context,claim\n{CONTEXT},Al is slow.\n")
+    result = CliRunner().invoke(app, ["probe", "rows.csv", "--model", classifier, *flags])
+    assert result.exit_code == 2 and cause in result.stderr and "probing" not in result.stderr
+
+
 def test_prove_says_whether_the_prover_or_the_classifier_answered(classifier):
     def prove(context):
         command = ["prove", "--context", context, "--claim", "Al is slow.", "--model", classifier, "--json"]
