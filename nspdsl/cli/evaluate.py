@@ -166,7 +166,7 @@ def rules(
     (print_json if as_json else print_rule_scores)(scores)
     if scores["unread"]:
         print_message(
-            f"Wrong for the prover, which gives them no label: {scores['unread']:,} of {len(examples):,} rows."
+            f"Wrong for the prover, which gives no label: {scores['unread']:,} of {len(examples):,} rows."
         )
     _save_rows(evaluation.predictions(), predictions)
     save_page(evaluation, html)
