@@ -13,6 +13,7 @@ from accelerate.utils import set_seed
 from nspdsl.data.fields import Source
 from nspdsl.data.rules import RuleExample, read_rule_examples
 from nspdsl.errors import InputError
+from nspdsl.rules.excerpts import excerpts
 from nspdsl.rules.extending import extended
 from nspdsl.rules.scoring import completed
 from nspdsl.settings import RulesSettings
@@ -51,8 +52,9 @@ def train_rules(
     examples, proved = completed([each for rows in read for each in rows if each.context not in unseen])
     if not examples:
         raise InputError("every context to train on is also in --dev, which the model must not see")
+    provable = [each for each, label in zip(examples, proved, strict=True) if label is not None]
     if settings.rules:
-        steps = extended(each for each, label in zip(examples, proved, strict=True) if label is not None)
+        steps = extended(provable)
         examples += [
             RuleExample(s["context"], s["claim"], s["label"], depth=0) for s in steps if s["kind"] == "rule"
         ]
@@ -64,15 +66,17 @@ def train_rules(
     classifier = RuleClassifier(settings.classifier)
     # A pair that is too long is refused now, and not after an hour.
     _, every_row = _rows(classifier, held_out), _rows(classifier, examples)
-    opening = _CURRICULUM if settings.curriculum else ()
+    seen = settings.curriculum * settings.classifier.epochs * len(every_row)
+    shallow = [_shallow_rows(classifier, examples, *stage) for stage in _CURRICULUM if settings.curriculum]
+    opening = [(rows, seen / max(len(rows), 1)) for rows in shallow]
+    if settings.excerpts:
+        opening.append((_rows(classifier, list(excerpts(provable, settings.excerpts, settings.seed))), 1.0))
     scores: list[float] = []
     best = {}
     for number in range(1, len(opening) + settings.rounds + 1):
-        rows, part = every_row, settings.classifier
-        if is_opening := number <= len(opening):
-            rows = _shallow_rows(classifier, examples, *opening[number - 1])
-            seen = settings.curriculum * part.epochs * len(every_row)
-            part = replace(part, epochs=seen / max(len(rows), 1))
+        is_opening = number <= len(opening)
+        rows, epochs = opening[number - 1] if is_opening else (every_row, settings.classifier.epochs)
+        part = replace(settings.classifier, epochs=epochs)
         run.train("classifier", classifier, rows, settings=part, round_number=number)
         scores.append(_accuracy(classifier, held_out))
         run.say(f"round {number}: " + (f"{scores[-1]:.2f}% of the held-out claims" if held_out else "done"))

@@ -120,6 +120,7 @@ class RulesSettings(LoopSettings):
     held_out: float = 0.05
     keep_rounds: bool = False
     classifier: RuleClassifierSettings = RuleClassifierSettings()
+    excerpts: int = 0
 
 
 def read_config(path: str | Path) -> dict[str, Any]:

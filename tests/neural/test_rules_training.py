@@ -66,6 +66,25 @@ def test_rules_and_their_negations_are_added_unless_turned_off(config, file, tra
     assert (with_rules["training"][0]["rows"], without["training"][0]["rows"]) == (30, 20)
 
 
+def test_excerpts_make_a_round_of_their_own(config, file, tmp_path, monkeypatch):
+    forward, lengths = RuleClassifier.forward, []
+
+    def watched(self, rows):
+        lengths.append({len(row.labels) for row in rows})
+        return forward(self, rows)
+
+    monkeypatch.setattr(RuleClassifier, "forward", watched)
+    changes = {
+        "excerpts": 1,
+        "curriculum": 0,
+        "rounds": 1,
+        "classifier": config["classifier"] | {"epochs": 1},
+    }
+    train_rules([file], tmp_path, config=config | changes)
+    assert lengths == [{1}, {6}]
+    assert len(json.loads((tmp_path / "config.json").read_text())["development"]["by_round"]) == 2
+
+
 def test_later_rounds_keep_the_precision(config, file, tmp_path, monkeypatch):
     forward, seen = RuleClassifier.forward, []
 
