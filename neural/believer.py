@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from .adapters import fold_in
 from .batching import in_batches
 from .classifier import Classifier
 from .folder import ModelFolder
-from .precision import freeze
+from .precision import computing_in, freeze
 from .pretrained import choose_device, load
 from .rule_classifier import RuleClassifier
 
@@ -24,20 +25,28 @@ _BATCH = 16
 
 
 class Believer:
-    """`true_label` is the name or the index of the label that says true, if its name doesn't tell."""
+    """`true_label` is the name or the index of the label that says true, if its name doesn't tell.
+
+    It works in fp32, since KL hangs on probabilities near 0 and 1. `bf16` is faster where the device has it.
+    """
 
     def __init__(
-        self, model: str | Path, *, true_label: str | None = None, device: str | None = None
+        self,
+        model: str | Path,
+        *,
+        true_label: str | None = None,
+        device: str | None = None,
+        bf16: bool = False,
     ) -> None:
-        chosen = choose_device(device)
+        chosen, precision = choose_device(device), "bf16" if bf16 else "fp32"
+        self._computing = partial(computing_in, precision, chosen)
         self._believe: Callable[[Sequence[tuple[str, str]]], list[float]]
         if "format_version" in load(_RawConfig, str(model)):
             folder = ModelFolder.open(model, "rules")
             settings = updated(RulesSettings(), folder.config["settings"]).classifier
             trained = RuleClassifier(settings, for_training=False)
             fold_in(trained, folder.weights("classifier") or {}, settings)
-            # In fp32, since KL hangs on probabilities near 0 and 1.
-            freeze(trained, "fp32", chosen, lambda *_: None)
+            freeze(trained, precision, chosen, lambda *_: None)
             self._believe = trained.beliefs
             return
         config = load(AutoConfig, str(model))
@@ -51,7 +60,8 @@ class Believer:
 
     def __call__(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         """The probability of the true label, for each pair of a context and a claim."""
-        return self._believe(pairs)
+        with self._computing():
+            return self._believe(pairs)
 
     def _classify(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         rows = in_batches(pairs, lambda pair: sum(map(len, pair)), self.classifier.distributions, _BATCH)

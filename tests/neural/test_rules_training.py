@@ -49,6 +49,12 @@ def test_a_classifier_learns_the_provers_labels(trained, file):
     assert scores["by_depth"]["1"]["by_label"]["false"]["count"] == 6
 
 
+def test_beliefs_in_bf16_are_near_those_in_fp32(trained):
+    pairs = [tuple(row.values()) for row in ROWS]
+    exact, rounded = (Believer(trained / "round-2", bf16=bf16)(pairs) for bf16 in (False, True))
+    assert exact != rounded == pytest.approx(exact, abs=0.02)
+
+
 def test_training_stops_early_and_keeps_the_best_round(trained):
     by_round = json.loads((trained / "config.json").read_text())["development"]["by_round"]
     best = 4 + by_round[3:].index(max(by_round[3:]))
