@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from typing import NamedTuple
 
 import torch
 from torch.nn.functional import binary_cross_entropy_with_logits
@@ -24,18 +23,14 @@ _CLAIMS_PER_ROW = 16
 _BATCH = 8
 
 
-class _Token(NamedTuple):
-    id: int
-    position: int
-    type: int
-    claim: int
-
-
 @dataclass(frozen=True, slots=True)
 class Row:
-    """A context with some claims. Each claim is read off the token at its index in `heads`."""
+    """A context with some claims. Each claim is read off the token at its index in `heads`.
 
-    tokens: list[_Token]
+    A token is its id, its position, its type and its claim's number.
+    """
+
+    tokens: torch.Tensor
     heads: list[int]
     labels: Sequence[bool] = ()
 
@@ -72,27 +67,26 @@ class RuleClassifier(torch.nn.Module):
 
     def forward(self, rows: Sequence[Row]) -> torch.Tensor:
         """Each row's loss, summed over its claims."""
-        losses = [
-            binary_cross_entropy_with_logits(logits, torch.tensor(row.labels).to(logits), reduction="sum")
-            for row, logits in zip(rows, self._logits(rows), strict=True)
-        ]
-        return torch.stack(losses)
+        logits, owners = self._logits(rows)
+        labels = torch.tensor([label for row in rows for label in row.labels]).to(logits)
+        losses = binary_cross_entropy_with_logits(logits, labels, reduction="none")
+        return losses.new_zeros(len(rows)).index_add(0, owners, losses)
 
     @torch.no_grad()
     def beliefs(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         """The probability that each claim is true of its context. Neighbours with one context share work."""
         runs = groupby(pairs, lambda pair: pair[0])
         rows = [row for context, run in runs for row in self.rows(context, [claim for _, claim in run])]
-        return [
-            each
-            for logits in in_batches(rows, len, self._logits, _BATCH)
-            for each in logits.sigmoid().tolist()
-        ]
+        return [each for own in in_batches(rows, len, self._probabilities, _BATCH) for each in own.tolist()]
+
+    def _probabilities(self, rows: Sequence[Row]) -> Sequence[torch.Tensor]:
+        logits, _ = self._logits(rows)
+        return logits.sigmoid().cpu().split([len(row.heads) for row in rows])
 
     def _row(self, context: str, claims: Sequence[str], labels: Sequence[bool]) -> Row:
         pairs = [(" ".join(context.split()), " ".join(claim.split())) for claim in claims]
         encoded = self.tokenizer(pairs, split_special_tokens=True, return_token_type_ids=True, verbose=False)
-        tokens: list[_Token] = []
+        tokens: list[tuple[int, ...]] = []
         heads = []
         for claim, (ids, types) in enumerate(zip(encoded.input_ids, encoded.token_type_ids, strict=True)):
             if len(ids) > self._limit:
@@ -100,25 +94,28 @@ class RuleClassifier(torch.nn.Module):
                     f"a pair has {len(ids):,} tokens, and the classifier reads at most {self._limit:,}"
                 )
             if not self.settings.shared_context:
-                return Row(_tokens(ids, types, range(len(ids)), claim), [0], labels)
+                return Row(torch.tensor(_tokens(ids, types, range(len(ids)), claim)), [0], labels)
             # The claim begins after the separators, and gets a copy of the opening token to be read off.
             start = len(ids) - 1 - encoded.sequence_ids(claim).count(1)
             tokens = tokens or _tokens(ids, types, range(start), _CONTEXT)
             heads.append(len(tokens))
             tokens += _tokens(ids, types, [0, *range(start, len(ids))], claim)
-        return Row(tokens, heads, labels)
+        return Row(torch.tensor(tokens), heads, labels)
 
-    def _logits(self, rows: Sequence[Row]) -> list[torch.Tensor]:
-        padded = pad_sequence([torch.tensor(row.tokens) for row in rows], True).to(self.head.weight.device)
-        ids, positions, types, claims = padded.unbind(2)
-        lengths = torch.tensor([len(row) for row in rows], device=ids.device)
-        is_real = torch.arange(ids.shape[1], device=ids.device) < lengths[:, None]
+    def _logits(self, rows: Sequence[Row]) -> tuple[torch.Tensor, torch.Tensor]:
+        """Every claim's logit, and the index of its row."""
+        device = self.head.weight.device
+        ids, positions, types, claims = pad_sequence([row.tokens for row in rows], True).to(device).unbind(2)
+        places = [(index, head) for index, row in enumerate(rows) for head in row.heads]
+        owners, heads = torch.tensor(places, device=device).unbind(1)
+        lengths = torch.tensor([len(row) for row in rows], device=device)
+        is_real = torch.arange(ids.shape[1], device=device) < lengths[:, None]
         sees = is_real[:, None] & ((claims[:, :, None] == claims[:, None]) | (claims[:, None] == _CONTEXT))
         states = self.model(
             ids, sees[:, None], token_type_ids=types, position_ids=positions + self._first_position
         ).last_hidden_state
-        return [self.head(each[row.heads])[:, 0].float() for row, each in zip(rows, states, strict=True)]
+        return self.head(states[owners, heads])[:, 0].float(), owners
 
 
-def _tokens(ids: list[int], types: list[int], positions: Iterable[int], claim: int) -> list[_Token]:
-    return [_Token(ids[at], at, types[at], claim) for at in positions]
+def _tokens(ids: list[int], types: list[int], positions: Iterable[int], claim: int) -> list[tuple[int, ...]]:
+    return [(ids[at], at, types[at], claim) for at in positions]
