@@ -4,6 +4,7 @@ from importlib import import_module
 
 # A child's peak memory starts from its parent's, so the suites that load models here come last.
 SUITES = "interpreting", "starting", "growth", "constraining", "decoding", "training"
+ON_ANY_DEVICE = SUITES[-2:]
 
 
 def main() -> None:
@@ -12,6 +13,7 @@ def main() -> None:
         "suites", nargs="*", metavar="SUITE", help=f"any of {', '.join(SUITES)}; default: all"
     )
     parser.add_argument("--rounds", type=int, default=5, help="how often each side is timed (default: 5)")
+    parser.add_argument("--device", default="cpu", help="for decoding and training (default: cpu)")
     arguments = parser.parse_args()
     if unknown := [name for name in arguments.suites if name not in SUITES]:
         parser.error(f"unknown suite {unknown[0]}")
@@ -20,7 +22,8 @@ def main() -> None:
     print(f"Python {platform.python_version()}. Median (least to most) of {arguments.rounds} rounds.")
     for name in arguments.suites or SUITES:
         print(f"\n{name}", flush=True)
-        import_module(f"{__package__}.{name}").measure(arguments.rounds)
+        device = [arguments.device] if name in ON_ANY_DEVICE else []
+        import_module(f"{__package__}.{name}").measure(arguments.rounds, *device)
 
 
 if __name__ == "__main__":

@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import partial
 from statistics import fmean
 from tempfile import TemporaryDirectory
+from typing import Any
 
-import ctranslate2
 import torch
 
 import nspdsl
@@ -24,11 +24,12 @@ _SINGLES = 4
 Batch = Sequence[nspdsl.Prepared]
 
 
-def measure(rounds: int) -> None:
+def measure(rounds: int, device: str) -> None:
     fast, exact = (
-        QuestionAnswerer.from_pretrained(device="cpu", precision=each) for each in ("auto", "fp32")
+        QuestionAnswerer.from_pretrained(device=device, precision=each) for each in ("auto", "fp32")
     )
-    stock, translator = _stock(exact), _translator(exact.settings.decoder.base_model)
+    stock = _stock(exact).to(device)
+    translator = _translator(exact.settings.decoder.base_model) if device == "cpu" else None
     writers: dict[str, Callable[[Batch], list[str]]] = {
         f"nspdsl, {fast.precision}": partial(_write, fast, 1),
         "nspdsl, fp32": partial(_write, exact, 1),
@@ -62,10 +63,8 @@ def measure(rounds: int) -> None:
                 sources, beam_size=1, min_decoding_length=steps, max_decoding_length=steps
             )
 
-        sides = {
-            name: partial(_write_all, write, batches)
-            for name, write in (writers | {"CTranslate2, int8": translate}).items()
-        }
+        peers = {"CTranslate2, int8": translate} if translator else {}
+        sides = {name: partial(_write_all, write, batches) for name, write in (writers | peers).items()}
         sides["nspdsl, with its usual beams"] = partial(
             _write_all, partial(_write, fast, fast.settings.decoder.beams), batches
         )
@@ -100,7 +99,9 @@ def _stock(answerer: QuestionAnswerer) -> ProgramDecoder:
     return decoder.eval()
 
 
-def _translator(base_model: str) -> ctranslate2.Translator:
+def _translator(base_model: str) -> Any:
+    import ctranslate2
+
     with TemporaryDirectory() as folder:
         ctranslate2.converters.TransformersConverter(base_model).convert(
             folder, quantization="int8", force=True

@@ -22,15 +22,15 @@ from .timing import Side, race
 Row = tuple[nspdsl.Prepared, list[str]]
 
 
-def measure(rounds: int) -> None:
+def measure(rounds: int, device: str) -> None:
     keep_freed_memory()
     signatures = nspdsl.Language().signatures
     claims = [each for each in generate_nli(60) if each.e_program and each.c_program][:16]
-    decoder = ProgramDecoder(DecoderSettings(), signatures, nspdsl.Type.BOOLEAN, quotes=False)
+    decoder = ProgramDecoder(DecoderSettings(), signatures, nspdsl.Type.BOOLEAN, quotes=False).to(device)
     _race(
         "16 claims", decoder, [(each.prepare(), [each.e_program, each.c_program]) for each in claims], rounds
     )
-    decoder = ProgramDecoder(DecoderSettings(), signatures, None, quotes=True, questions=True)
+    decoder = ProgramDecoder(DecoderSettings(), signatures, None, quotes=True, questions=True).to(device)
     for title, passages, each in ("8 questions on 8 passages", 8, 1), ("8 questions on one passage", 1, 8):
         examples = [
             one for group in of_length(250, passages, decoder.count_tokens, each) for one in group[:each]
@@ -41,8 +41,8 @@ def measure(rounds: int) -> None:
 def _race(title: str, decoder: ProgramDecoder, rows: Sequence[Row], rounds: int) -> None:
     """The losses differ by design: ours is normalised over the allowed tokens, and points at tags."""
     lessons = [decoder.lesson(*row) for row in rows]
-    tokenizer = decoder.train().tokenizer
-    batch = tokenizer.pad({"input_ids": [each.input_ids for each in lessons]}, return_tensors="pt")
+    tokenizer, device = decoder.train().tokenizer, decoder.model.device
+    batch = tokenizer.pad({"input_ids": [each.input_ids for each in lessons]}, return_tensors="pt").to(device)
     # As many tokens as we write, with an ordinary one in the place of each pointer.
     written = [
         torch.tensor(
@@ -54,35 +54,37 @@ def _race(title: str, decoder: ProgramDecoder, rows: Sequence[Row], rounds: int)
         )
         for each in lessons
     ]
-    labels = torch.nn.utils.rnn.pad_sequence(written, True, -100)
+    labels = torch.nn.utils.rnn.pad_sequence(written, True, -100).to(device)
     peer = deepcopy(decoder.model)
-    for in_bf16 in (True, False) if has_fast_bf16(torch.device("cpu")) else (False,):
+    for in_bf16 in (True, False) if has_fast_bf16(device) else (False,):
         sides = {
             "nspdsl": _stepper(decoder, lambda: decoder(lessons).mean(), in_bf16),
             "transformers with PEFT": _stepper(peer, partial(_stock_loss, peer, batch, labels), in_bf16),
         }
-        with lean_bf16(decoder) if in_bf16 else nullcontext():
+        with lean_bf16(decoder) if in_bf16 and device.type == "cpu" else nullcontext():
             for side in sides.values():
                 side(0)
             race(f"{title}, {'bf16' if in_bf16 else 'fp32'}", sides, rounds)
 
 
 def _stock_loss(model: torch.nn.Module, batch: dict, labels: torch.Tensor) -> torch.Tensor:
-    # torch's own choice of kernel, which `lean_bf16` changes for the whole process
-    with sdpa_kernel([SDPBackend.FLASH_ATTENTION, SDPBackend.MATH]):
+    # torch's own choice of kernel, which on a CPU `lean_bf16` changes for the whole process
+    with sdpa_kernel([SDPBackend.FLASH_ATTENTION, SDPBackend.MATH]) if labels.is_cpu else nullcontext():
         return model(**batch, labels=labels).loss
 
 
 def _stepper(model: torch.nn.Module, loss_of: Callable[[], torch.Tensor], in_bf16: bool) -> Side:
     optimizer = torch.optim.AdamW([each for each in model.parameters() if each.requires_grad], 1e-5)
+    device = next(model.parameters()).device
 
     def step(_round: int) -> None:
-        with torch.autocast("cpu", torch.bfloat16, enabled=in_bf16):
+        with torch.autocast(device.type, torch.bfloat16, enabled=in_bf16):
             loss = loss_of()
         if not loss.isfinite():
             raise SystemExit(f"the loss is {loss.item()}")
         loss.backward()
         optimizer.step()
         optimizer.zero_grad()
+        torch.get_device_module(device).synchronize()
 
     return step
