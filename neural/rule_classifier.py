@@ -81,7 +81,7 @@ class RuleClassifier(torch.nn.Module):
 
     def _probabilities(self, rows: Sequence[Row]) -> Sequence[torch.Tensor]:
         logits, _ = self._logits(rows)
-        return logits.sigmoid().cpu().split([len(row.heads) for row in rows])
+        return torch.split(logits.sigmoid().cpu(), [len(row.heads) for row in rows])
 
     def _row(self, context: str, claims: Sequence[str], labels: Sequence[bool]) -> Row:
         pairs = [(" ".join(context.split()), " ".join(claim.split())) for claim in claims]

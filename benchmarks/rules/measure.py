@@ -45,13 +45,14 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder of RuleTaker's files")
     parser.add_argument("model", type=Path)
     parser.add_argument("result", type=Path, help="a JSON file; what it already has isn't measured again")
-    parser.add_argument("--every", type=int, default=10, help="a round is scored on one context in so many")
+    parser.add_argument("--every", type=int, default=15, help="a round is scored on one context in so many")
+    parser.add_argument("--rounds-only", action="store_true", help="score nothing on the whole files")
     parser.add_argument("--bf16", action="store_true")
     arguments = parser.parse_args()
     files = {name: read_rule_examples(arguments.data / f"{file}.jsonl.gz") for name, file in FILES.items()}
     sample = {name: thinned(rows, arguments.every) for name, rows in files.items()}
     result = json.loads(arguments.result.read_bytes()) if arguments.result.exists() else {"rounds": []}
-    if "kept" not in result and (arguments.model / "config.json").exists():
+    if "kept" not in result and not arguments.rounds_only:
         result["kept"] = measure(arguments.model, files, arguments.bf16)
         arguments.result.write_text(json.dumps(result))
     while (folder := arguments.model / f"round-{len(result['rounds']) + 1}").joinpath("config.json").exists():

@@ -14,6 +14,7 @@ from nspdsl.rules.plot import plot
 
 OUT_OF_DOMAIN = "3-hop", "5-hop", "Zero-shot"
 FILES = "2-hop", *OUT_OF_DOMAIN, "Paraphrased"
+_FEWEST_RANKED = 3
 
 Result = dict[str, Any]
 
@@ -72,6 +73,8 @@ def print_correlations(groups: Mapping[str, Sequence[Result]]) -> None:
 
     rows = []
     for name, results in groups.items():
+        if len(results) < _FEWEST_RANKED:
+            continue
         in_domain = ranks([kl(each, 1) + kl(each, 2) for each in results])
         accuracies = (ranks([each[file]["accuracy"] for each in results]) for file in OUT_OF_DOMAIN)
         rows.append([name, len(results), *(f"{correlation(in_domain, each):+.2f}" for each in accuracies)])
@@ -80,7 +83,7 @@ def print_correlations(groups: Mapping[str, Sequence[Result]]) -> None:
 
 def main(picture: str, *files: str) -> None:
     models = {Path(file).stem: json.loads(Path(file).read_bytes()) for file in files}
-    kept = {name: each["kept"] for name, each in models.items()}
+    kept = {name: each["kept"] for name, each in models.items() if "kept" in each}
     Path(picture).write_text(plot({name: each["3-hop"]["probe"] for name, each in kept.items()}), "utf-8")
     print_headline(kept)
     for file in "2-hop", "5-hop":

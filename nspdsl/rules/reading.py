@@ -181,7 +181,7 @@ class _Sentence:
         return literals
 
     def _predicates(self, predicates: _Shape, subject: str) -> list[Literal]:
-        literals = []
+        literals: list[Literal] = []
         for predicate in self._trees(predicates):
             while predicate[0] in ("acting", "plural_acting"):
                 [predicate] = self._trees(predicate)
