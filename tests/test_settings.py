@@ -1,7 +1,11 @@
+from pathlib import Path
+
 import pytest
 
 import nspdsl
-from nspdsl.settings import NliSettings, read_config, updated
+from nspdsl.settings import NliSettings, QaSettings, RulesSettings, read_config, updated
+
+CONFIGS = sorted((Path(__file__).parents[1] / "neural" / "configs").glob("*.toml"))
 
 
 def test_a_config_changes_only_what_it_names(tmp_path):
@@ -26,3 +30,9 @@ def test_a_config_changes_only_what_it_names(tmp_path):
 def test_a_bad_setting_is_named(changes, cause):
     with pytest.raises(nspdsl.InputError, match=cause):
         updated(NliSettings(), changes)
+
+
+@pytest.mark.parametrize("path", CONFIGS, ids=lambda path: path.stem)
+def test_a_shipped_config_is_valid_for_its_task(path):
+    defaults = {"nli": NliSettings, "qa": QaSettings, "rules": RulesSettings}[path.stem.partition("-")[0]]()
+    assert updated(defaults, read_config(path)) != defaults
