@@ -16,8 +16,8 @@ _ADAPTER_NAME = ".default."
 _ADAPTER_GAIN = 2
 _IN_BLOCK = re.compile(r"\.\d+\.")
 _DOWN, _UP = ".lora_A.weight", ".lora_B.weight"
-# A folder may lack these. At zero they change no answer.
-_OPTIONAL = "hints.weight", "hints.bias"
+# A folder or a model may lack these. At zero they change no answer.
+_OPTIONAL = "hints.weight", "hints.bias", "clause_head.weight", "clause_head.bias"
 
 
 def make_trainable(model: Any, settings: PartSettings, for_training: bool = True) -> None:
@@ -62,7 +62,8 @@ def trained_weights(model: torch.nn.Module) -> dict[str, torch.Tensor]:
 
 def set_trained_weights(model: torch.nn.Module, weights: Mapping[str, torch.Tensor]) -> None:
     own = trained_weights(model)
-    weights = {name: torch.zeros_like(own[name]) for name in _OPTIONAL if name in own} | dict(weights)
+    used = {name: weight for name, weight in weights.items() if name in own or name not in _OPTIONAL}
+    weights = {name: torch.zeros_like(own[name]) for name in _OPTIONAL if name in own} | used
     _check_shapes({name: weight.shape for name, weight in own.items()}, weights)
     for name, weight in own.items():
         weight.copy_(weights[name])

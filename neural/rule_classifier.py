@@ -16,6 +16,7 @@ from nspdsl.settings import RuleClassifierSettings
 
 from .adapters import make_trainable
 from .batching import in_batches
+from .clause_head import ClauseHead, clause_labels
 from .pretrained import load
 
 _CONTEXT = -1
@@ -27,12 +28,13 @@ _BATCH = 8
 class Row:
     """A context with some claims. Each claim is read off the token at its index in `heads`.
 
-    A token is its id, its position, its type and its claim's number.
+    A token is its id, its position, its type and its claim's number. `clauses` is from `clause_labels`.
     """
 
     tokens: torch.Tensor
     heads: list[int]
     labels: Sequence[bool] = ()
+    clauses: torch.Tensor | None = None
 
     def __len__(self) -> int:
         return len(self.tokens)
@@ -53,6 +55,7 @@ class RuleClassifier(torch.nn.Module):
         self.model.pooler = None
         make_trainable(self.model, settings, for_training)
         self.head = torch.nn.Linear(config.hidden_size, 1)
+        self.clause_head = ClauseHead(config.hidden_size) if for_training and settings.clause_weight else None
         # RoBERTa counts its positions from after the padding token's.
         self._first_position: int = getattr(self.model.embeddings, "padding_idx", -1) + 1
         self._limit: int = config.max_position_embeddings - self._first_position
@@ -67,10 +70,15 @@ class RuleClassifier(torch.nn.Module):
 
     def forward(self, rows: Sequence[Row]) -> torch.Tensor:
         """Each row's loss, summed over its claims."""
-        logits, owners = self._logits(rows)
+        logits, owners, layers = self._logits(rows)
         labels = torch.tensor([label for row in rows for label in row.labels]).to(logits)
         losses = binary_cross_entropy_with_logits(logits, labels, reduction="none")
-        return losses.new_zeros(len(rows)).index_add(0, owners, losses)
+        losses = losses.new_zeros(len(rows)).index_add(0, owners, losses)
+        if self.clause_head and layers:
+            clauses = [row.clauses for row in rows]
+            embeddings = self.model.get_input_embeddings()
+            losses = losses + self.settings.clause_weight * self.clause_head(layers, embeddings, clauses)
+        return losses
 
     @torch.no_grad()
     def beliefs(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
@@ -80,7 +88,7 @@ class RuleClassifier(torch.nn.Module):
         return [each for own in in_batches(rows, len, self._probabilities, _BATCH) for each in own.tolist()]
 
     def _probabilities(self, rows: Sequence[Row]) -> Sequence[torch.Tensor]:
-        logits, _ = self._logits(rows)
+        logits, _, _ = self._logits(rows)
         return torch.split(logits.sigmoid().cpu(), [len(row.heads) for row in rows])
 
     def _row(self, context: str, claims: Sequence[str], labels: Sequence[bool]) -> Row:
@@ -94,16 +102,22 @@ class RuleClassifier(torch.nn.Module):
                     f"a pair has {len(ids):,} tokens, and the classifier reads at most {self._limit:,}"
                 )
             if not self.settings.shared_context:
-                return Row(torch.tensor(_tokens(ids, types, range(len(ids)), claim)), [0], labels)
+                tokens, heads = _tokens(ids, types, range(len(ids)), claim), [0]
+                break
             # The claim begins after the separators, and gets a copy of the opening token to be read off.
             start = len(ids) - 1 - encoded.sequence_ids(claim).count(1)
             tokens = tokens or _tokens(ids, types, range(start), _CONTEXT)
             heads.append(len(tokens))
             tokens += _tokens(ids, types, [0, *range(start, len(ids))], claim)
-        return Row(torch.tensor(tokens), heads, labels)
+        if not (labels and self.clause_head):
+            return Row(torch.tensor(tokens), heads, labels)
+        # The context's tokens are the first pair's.
+        places = {(max(claim, 0), at): index for index, (_, at, _, claim) in enumerate(tokens)}
+        clauses = clause_labels(context, claims, encoded, places, self.tokenizer)
+        return Row(torch.tensor(tokens), heads, labels, clauses)
 
-    def _logits(self, rows: Sequence[Row]) -> tuple[torch.Tensor, torch.Tensor]:
-        """Every claim's logit, and the index of its row."""
+    def _logits(self, rows: Sequence[Row]) -> tuple[torch.Tensor, torch.Tensor, Sequence[torch.Tensor]]:
+        """Every claim's logit, the index of its row, and each layer's states if clauses are being learned."""
         device = self.head.weight.device
         ids, positions, types, claims = pad_sequence([row.tokens for row in rows], True).to(device).unbind(2)
         places = [(index, head) for index, row in enumerate(rows) for head in row.heads]
@@ -111,10 +125,14 @@ class RuleClassifier(torch.nn.Module):
         lengths = torch.tensor([len(row) for row in rows], device=device)
         is_real = torch.arange(ids.shape[1], device=device) < lengths[:, None]
         sees = is_real[:, None] & ((claims[:, :, None] == claims[:, None]) | (claims[:, None] == _CONTEXT))
-        states = self.model(
-            ids, sees[:, None], token_type_ids=types, position_ids=positions + self._first_position
-        ).last_hidden_state
-        return self.head(states[owners, heads])[:, 0].float(), owners
+        output = self.model(
+            ids,
+            sees[:, None],
+            token_type_ids=types,
+            position_ids=positions + self._first_position,
+            output_hidden_states=self.training and self.clause_head is not None,
+        )
+        return self.head(output.last_hidden_state[owners, heads])[:, 0].float(), owners, output.hidden_states
 
 
 def _tokens(ids: list[int], types: list[int], positions: Iterable[int], claim: int) -> list[tuple[int, ...]]:

@@ -109,6 +109,7 @@ class RuleClassifierSettings(PartSettings):
     learning_rate: float = 4e-4
     dropout: float = 0.0
     shared_context: bool = True
+    clause_weight: float = 0.0
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ _IRREGULAR_PLURALS = {
     "fish": "fish",
     "deer": "deer",
 }
-_MODALS = {"can": "cannot", "must": "must not", "will": "will not"}
+MODALS = {"can": "cannot", "must": "must not", "will": "will not"}
 
 
 def third_person(verb: str) -> str:
@@ -79,8 +79,8 @@ class Lexicon:
                 ("are" if plural else "is") + ("" if literal.positive else " not"),
                 self.kinds.get(relation, rest),
             )
-        elif verb in _MODALS:
-            verb = verb if literal.positive else _MODALS[verb]
+        elif verb in MODALS:
+            verb = verb if literal.positive else MODALS[verb]
         elif plural or not literal.positive:
             helper = "" if literal.positive else "do not " if plural else "does not "
             verb = helper + self.bases.get(verb, without_s(verb))
