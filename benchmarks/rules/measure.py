@@ -7,6 +7,7 @@ from typing import Any
 
 from nspdsl.data.rules import RuleExample, read_rule_examples
 from nspdsl.neural import Believer
+from nspdsl.rules.extending import proved
 from nspdsl.rules.probing import Probe
 from nspdsl.rules.scoring import RulesEvaluation
 
@@ -32,7 +33,15 @@ def measure(model: Path, files: dict[str, list[RuleExample]], bf16: bool) -> dic
     result = {name: RulesEvaluation(rows, believe).scores() for name, rows in files.items()}
     findings = probe.measure(believe)
     result[PROBED]["probe"] = findings | {"cases": len(findings["cases"])}
+    failing = with_failed_conditions(files["2-hop"])
+    scores = RulesEvaluation(failing, believe).scores()
+    result["2-hop"]["failed_conditions"] = {key: scores[key] for key in ("count", "accuracy")}
     return result
+
+
+def with_failed_conditions(rows: list[RuleExample]) -> list[RuleExample]:
+    """The claims that a rule concludes though its conditions fail."""
+    return [row for _, own in proved(rows) for row, each in own if each.depth and not each.is_proved]
 
 
 def thinned(rows: list[RuleExample], step: int) -> list[RuleExample]:
