@@ -74,7 +74,8 @@ def train(
     weights = [weight for weight in model.parameters() if weight.requires_grad]
     kind = Muon if part.optimizer == "muon" else torch.optim.AdamW
     optimizer = kind(weights, weight_decay=part.weight_decay)
-    run = repr((fingerprint, part, settings.seed))
+    # Checkpoints from releases without this setting resume as long as it is off.
+    run = repr((fingerprint, part, settings.seed)).replace(", clause_weight=0.0)", ")")
     checkpoint = Checkpoint(checkpoint_path, model, optimizer, hashlib.sha256(run.encode()).hexdigest())
     done = checkpoint.restore()
     wrapped, stepper = accelerator.prepare(model, optimizer)

@@ -82,14 +82,20 @@ class Clauses:
             sentence = _whole(re.escape(name)).sub(lambda found: " " * len(found[0]), sentence)
         placed, end = [], 0
         for atom, subjects in clauses:
-            words = atom.relation.split()
-            word = words[-1] if words[0] in {"is", *MODALS} else words[0]
-            forms = _whole(f"(?:{re.escape(word)}|{re.escape(without_s(word))})(?:e?s)?")
-            if not (found := forms.search(sentence, end)):
+            if not (found := self._forms(atom.relation).search(sentence, end)):
                 return []
             placed.append(Clause(start + found.start(), subjects))
             end = found.end()
         return placed
+
+    def _forms(self, relation: str) -> re.Pattern[str]:
+        words = relation.split()
+        if kind := self._lexicon.kinds.get(relation):
+            forms = words[-1], kind.split()[-1]
+        else:
+            word = words[:2][-1] if words[0] in {"is", *MODALS} else words[0]
+            forms = word, without_s(word)
+        return _whole(f"(?:{'|'.join(map(re.escape, forms))})(?:e?s)?")
 
 
 def _whole(pattern: str) -> re.Pattern[str]:

@@ -1,3 +1,4 @@
+import hashlib
 import json
 
 import pytest
@@ -5,9 +6,11 @@ import torch
 from safetensors.torch import load_file
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
-from nspdsl.neural import Believer, train_rules
+from nspdsl.neural import Believer, train_rules, training
+from nspdsl.neural.clause_head import ClauseHead
+from nspdsl.neural.folder import read_tensors
 from nspdsl.neural.rule_classifier import RuleClassifier
-from nspdsl.settings import RuleClassifierSettings
+from nspdsl.settings import RuleClassifierSettings, RulesSettings
 
 CONTEXT = "Ann is red. Bob is old. Red things are big."
 CLAIMS = ["Bob is big.", "Ann is not big."]
@@ -93,3 +96,23 @@ def test_a_model_trains_on_with_or_without_the_head_and_predicts_without_it(base
     assert "clause_head.weight" not in train(base, tmp_path / "dropped", 0, tmp_path / "taught", epochs=0)
     pairs = [(CONTEXT, claim) for claim in CLAIMS]
     assert Believer(tmp_path / "taught")(pairs) == Believer(tmp_path / "dropped")(pairs)
+
+
+def test_of_twelve_layers_the_sixth_to_the_eleventh_are_asked():
+    head, layers = ClauseHead(8), [torch.randn(1, 1, 8, requires_grad=True) for _ in range(13)]
+    head.weight.detach().normal_()
+    head(layers, torch.nn.Embedding(1, 8), [torch.tensor([[0, 0, 1]])]).sum().backward()
+    assert [number for number, layer in enumerate(layers) if layer.grad is not None] == [6, 7, 8, 9, 10, 11]
+
+
+def test_a_checkpoint_without_clauses_has_the_mark_that_earlier_releases_gave_it(base, tmp_path):
+    part, settings = RuleClassifierSettings(base), RulesSettings(mixed_precision="no")
+    classifier, path = RuleClassifier(part), tmp_path / "classifier.safetensors"
+    rows, accelerator = classifier.rows(CONTEXT, CLAIMS, [0, 0]), training.make_accelerator(settings, "cpu")
+    training.train(classifier, rows, part, settings, accelerator, path, "data")
+    run = (
+        f"('data', RuleClassifierSettings(base_model={base!r}, rank=16, frozen_layers=0, epochs=0.5, "
+        "batch_size=8, learning_rate=0.0004, warmup=0.05, weight_decay=0.01, optimizer='muon', "
+        "all_weights=False, dropout=0.0, shared_context=True), 0)"
+    )
+    assert read_tensors(path)[1]["run"] == hashlib.sha256(run.encode()).hexdigest()

@@ -37,8 +37,9 @@ def test_a_condition_has_whom_it_is_proved_of_and_a_conclusion_whom_its_rule_fir
         ("If Al is big then Al is red. Al is red.", "big: red: red:al"),
         ("- Al  is red\n- Red things are big", "red:al Red:al big:al"),
         ("Al is a man. All men are mortal. Al is old.", "man:al old:al"),
+        ("Al is a horse. Bo is a puppy. All horses like Bo.", "horse:al puppy:bo horses:al like:al"),
+        ("Al is afraid of the dark. Bo can run to the park.", "afraid:al run:bo"),
     ],
-    ids=["negated", "undefined", "two conclusions", "a fact inside a rule", "a list", "an irregular word"],
 )
 def test_the_clauses_of_each_form(context, expected):
     assert " ".join(f"{word}:{subjects}" for word, subjects in of_context(context)) == expected
