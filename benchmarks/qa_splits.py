@@ -7,12 +7,12 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from nspdsl.cli.output import json_line
 from nspdsl.data.duplicates import NearDuplicates
+from nspdsl.data.json_rows import json_line
 from nspdsl.data.nli import read_nli
 from nspdsl.data.qa import QaExample
 from nspdsl.data.records import read_records
-from nspdsl.neural.qa_training import hold_out
+from nspdsl.neural.training.qa import hold_out
 from nspdsl.synthesis.mawps import read_mawps, read_mawps_questions
 from nspdsl.synthesis.scenario import as_written
 
@@ -35,8 +35,6 @@ def main(annotated: str, mawps: str, awpnli: str, folder: str) -> None:
     rest = [example for example in drop if example.passage not in unseen]
     write(out / "slice.jsonl", held_out)
     write(out / "drop.jsonl", rest)
-    write(out / "drop-half.jsonl", hold_out(rest, 0.5))
-    write(out / "drop-quarter.jsonl", hold_out(rest, 0.25))
     # The decoder starts from the verifier's, so a test problem must be new to the verifier too.
     excluded = NearDuplicates(example.premise for example in read_nli(awpnli))
     premises = (as_written(scenario.premise) for scenario in read_mawps(mawps))

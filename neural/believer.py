@@ -1,7 +1,5 @@
 """Any Hugging Face classifier or one from `train rules`, asked whether claims are true of their contexts."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -9,16 +7,16 @@ from typing import Any
 
 from transformers import AutoConfig, PreTrainedConfig
 
+from nspdsl.batching import in_batches
 from nspdsl.errors import InputError
 from nspdsl.settings import ClassifierSettings, RulesSettings, updated
 
-from .adapters import fold_in
-from .batching import in_batches
-from .classifier import Classifier
-from .folder import ModelFolder
-from .precision import computing_in, freeze
-from .pretrained import choose_device, load
-from .rule_classifier import RuleClassifier
+from .models.classifier import Classifier
+from .models.rule_classifier import RuleClassifier
+from .runtime.adapters import merge_adapter
+from .runtime.folder import ModelFolder
+from .runtime.precision import computing_in, quantize_for_inference
+from .runtime.pretrained import choose_device, load
 
 _TRUE_LABELS = "true", "entailment", "entailed", "yes"
 _BATCH = 16
@@ -45,8 +43,8 @@ class Believer:
             folder = ModelFolder.open(model, "rules")
             settings = updated(RulesSettings(), folder.config["settings"]).classifier
             trained = RuleClassifier(settings, for_training=False)
-            fold_in(trained, folder.weights("classifier") or {}, settings)
-            freeze(trained, precision, chosen, lambda *_: None)
+            merge_adapter(trained, folder.weights("classifier") or {}, settings)
+            quantize_for_inference(trained, precision, chosen, lambda *_: None)
             self._believe = trained.beliefs
             return
         config = load(AutoConfig, str(model))

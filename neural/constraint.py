@@ -1,7 +1,5 @@
 """The decoding constraint as a transformers logits processor, and as a training loss."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 
@@ -14,7 +12,7 @@ from nspdsl.language import Language
 from nspdsl.tagging import Prepared
 from nspdsl.values import Type
 
-from .tokens import allowed_ids, as_mask, masks_for, opening_token, restricted_log_softmax
+from .runtime.tokens import allowed_ids, as_mask, masks_for, opening_token, restricted_log_softmax
 
 IGNORED_LABEL = -100
 

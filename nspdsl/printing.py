@@ -1,7 +1,5 @@
 """Values as people read them and as JSON holds them."""
 
-from __future__ import annotations
-
 import sys
 from decimal import MAX_PREC, ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction

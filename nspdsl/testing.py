@@ -5,8 +5,6 @@ def test_never_raises(example):
     nspdsl.run(example.source, example.bindings, language=language)
 """
 
-from __future__ import annotations
-
 import datetime
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace

@@ -1,19 +1,10 @@
-"""What gives a result its page, and its view in a notebook."""
-
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from nspdsl.reports.markup import Html
+"""The base class of results that can be shown as a page, or in a notebook."""
 
 
 class Viewable:
-    __slots__ = ()
+    """`nspdsl.reports.views` chooses the view by the result's type. It is imported only when one is shown."""
 
-    def view(self) -> Html:
-        """The result's part of a page."""
-        raise NotImplementedError
+    __slots__ = ()
 
     def to_html(self) -> str:
         """A self-contained page."""

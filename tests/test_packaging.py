@@ -1,6 +1,7 @@
 import shutil
 import subprocess
 import sys
+import sysconfig
 import zipfile
 from pathlib import Path
 
@@ -44,7 +45,11 @@ def test_the_wheel_runs_away_from_the_checkout(unpacked_wheel):
 
 
 def test_the_checkout_finds_its_mapped_folders_with_no_install():
-    script = "import importlib.util as u, nspdsl; print(u.find_spec('nspdsl.neural').origin)"
+    # Without `site`, the libraries are there but the editable install's finder is not.
+    script = (
+        f"import sys; sys.path.append({sysconfig.get_path('purelib')!r}); import importlib.util as u, nspdsl;"
+    )
+    script += "print(u.find_spec('nspdsl.neural').origin)"
     assert python("-S", "-c", script).stdout.strip() == str(ROOT / "neural" / "__init__.py")
 
 

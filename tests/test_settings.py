@@ -19,12 +19,13 @@ def test_a_config_changes_only_what_it_names(tmp_path):
     ("changes", "cause"),
     [
         ({"decoder": {"epoch": 1}}, "unknown setting decoder.epoch: the settings there are .*epochs"),
-        ({"decoder": {"batch_size": 0}}, "decoder.batch_size must be above 0"),
-        ({"decoder": {"rank": 1.5}}, "a whole number"),
-        ({"decoder": {"dropout": 2}}, "between 0 and 1"),
-        ({"decoder": {"epochs": True}}, "a number"),
-        ({"decoder": 3}, "a table"),
-        ({"mixed_precision": "fp8"}, "one of auto"),
+        ({"decoder": {"batch_size": 0}}, "decoder.batch_size is 0: .* greater than 0"),
+        ({"decoder": {"rank": 1.5}}, "decoder.rank is 1.5: .* integer"),
+        ({"decoder": {"dropout": 2}}, "decoder.dropout is 2: .* equal to 1"),
+        ({"decoder": {"epochs": True}}, "decoder.epochs is True: .* number"),
+        ({"decoder": 3}, "decoder is 3: .* dictionary"),
+        ({"mixed_precision": "fp8"}, "mixed_precision is 'fp8': .* 'auto'"),
+        ({"decoder": {"learning_rate": float("nan")}}, "learning_rate is nan: .* finite"),
     ],
 )
 def test_a_bad_setting_is_named(changes, cause):

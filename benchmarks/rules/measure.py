@@ -5,11 +5,12 @@ import json
 from pathlib import Path
 from typing import Any
 
-from nspdsl.data.rules import RuleExample, read_rule_examples
+from nspdsl.data.rules import read_rule_examples
 from nspdsl.neural import Believer
-from nspdsl.rules.extending import proved
+from nspdsl.rules.examples import RuleExample
 from nspdsl.rules.probing import Probe
 from nspdsl.rules.scoring import RulesEvaluation
+from nspdsl.rules.steps import proved
 
 FILES = {
     "2-hop": "depth-2-dev",

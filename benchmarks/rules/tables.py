@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import correlation
 from typing import Any
 
-from nspdsl.rules.plot import plot
+from nspdsl.reports.plot import plot
 
 OUT_OF_DOMAIN = "3-hop", "5-hop", "Zero-shot"
 FILES = "2-hop", *OUT_OF_DOMAIN, "Paraphrased"

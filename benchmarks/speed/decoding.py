@@ -11,10 +11,10 @@ import torch
 
 import nspdsl
 from nspdsl.neural import QuestionAnswerer
-from nspdsl.neural.adapters import fold_in
-from nspdsl.neural.decoder import ProgramDecoder
-from nspdsl.neural.generating import generate_programs
-from nspdsl.neural.precision import computing_in
+from nspdsl.neural.models.decoder import ProgramDecoder
+from nspdsl.neural.reference import generate_programs
+from nspdsl.neural.runtime.adapters import merge_adapter
+from nspdsl.neural.runtime.precision import computing_in
 
 from .inputs import of_length
 from .timing import race, require_same
@@ -50,13 +50,13 @@ def measure(rounds: int, device: str) -> None:
         inputs = [each for batch in batches for each in batch]
         rounded, ours, theirs = (_write_all(write, batches) for write in writers.values())
         require_same("the program", ours, theirs)
-        lessons = {
-            each.text: stock.lesson(each, [program]) for each, program in zip(inputs, ours, strict=True)
+        examples = {
+            each.text: stock.example(each, [program]) for each, program in zip(inputs, ours, strict=True)
         }
 
-        def translate(batch: Batch, lessons: dict = lessons) -> list[str]:
+        def translate(batch: Batch, examples: dict = examples) -> list[str]:
             """It can't point at tags, so it writes as many tokens as we do, of no use."""
-            own = [lessons[each.text] for each in batch]
+            own = [examples[each.text] for each in batch]
             steps = round(fmean(len(each.programs[0]) + 1 for each in own))
             sources = [stock.tokenizer.convert_ids_to_tokens(each.input_ids) for each in own]
             return translator.translate_batch(
@@ -70,7 +70,7 @@ def measure(rounds: int, device: str) -> None:
         )
         same = sum(one == other for one, other in zip(rounded, ours, strict=True))
         race(
-            f"{fmean(map(len, lessons.values())):.0f} tokens, {title.strip()}, for each input "
+            f"{fmean(map(len, examples.values())):.0f} tokens, {title.strip()}, for each input "
             f"({same} of {len(ours)} programs are the same in {fast.precision})",
             sides,
             rounds,
@@ -95,7 +95,7 @@ def _stock(answerer: QuestionAnswerer) -> ProgramDecoder:
     folder, settings = answerer.folder, answerer.settings.decoder
     signatures = folder.signatures(answerer.language)
     decoder = ProgramDecoder(settings, signatures, None, folder.config["quotes"], True, for_training=False)
-    fold_in(decoder, folder.weights("decoder"), settings)
+    merge_adapter(decoder, folder.weights("decoder"), settings)
     return decoder.eval()
 
 

@@ -9,10 +9,10 @@ import torch
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
 import nspdsl
-from nspdsl.neural.decoder import ProgramDecoder
-from nspdsl.neural.half_training import lean_bf16
-from nspdsl.neural.heap import keep_freed_memory
-from nspdsl.neural.pretrained import has_fast_bf16
+from nspdsl.neural.models.decoder import ProgramDecoder
+from nspdsl.neural.runtime.heap import keep_freed_memory
+from nspdsl.neural.runtime.pretrained import has_fast_bf16
+from nspdsl.neural.training.bf16 import lean_bf16
 from nspdsl.settings import DecoderSettings
 from nspdsl.synthesis import generate_nli
 
@@ -40,9 +40,11 @@ def measure(rounds: int, device: str) -> None:
 
 def _race(title: str, decoder: ProgramDecoder, rows: Sequence[Row], rounds: int) -> None:
     """The losses differ by design: ours is normalised over the allowed tokens, and points at tags."""
-    lessons = [decoder.lesson(*row) for row in rows]
+    examples = [decoder.example(*row) for row in rows]
     tokenizer, device = decoder.train().tokenizer, decoder.model.device
-    batch = tokenizer.pad({"input_ids": [each.input_ids for each in lessons]}, return_tensors="pt").to(device)
+    batch = tokenizer.pad({"input_ids": [each.input_ids for each in examples]}, return_tensors="pt").to(
+        device
+    )
     # As many tokens as we write, with an ordinary one in the place of each pointer.
     written = [
         torch.tensor(
@@ -52,13 +54,13 @@ def _race(title: str, decoder: ProgramDecoder, rows: Sequence[Row], rounds: int)
                 for token in (*program, tokenizer.eos_token_id)
             ]
         )
-        for each in lessons
+        for each in examples
     ]
     labels = torch.nn.utils.rnn.pad_sequence(written, True, -100).to(device)
     peer = deepcopy(decoder.model)
     for in_bf16 in (True, False) if has_fast_bf16(device) else (False,):
         sides = {
-            "nspdsl": _stepper(decoder, lambda: decoder(lessons).mean(), in_bf16),
+            "nspdsl": _stepper(decoder, lambda: decoder(examples).mean(), in_bf16),
             "transformers with PEFT": _stepper(peer, partial(_stock_loss, peer, batch, labels), in_bf16),
         }
         with lean_bf16(decoder) if in_bf16 and device.type == "cpu" else nullcontext():

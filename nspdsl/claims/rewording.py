@@ -1,16 +1,14 @@
 """A claim with its figure replaced, so that a classifier judges the words and not the number."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 
-from nspdsl.claims.bounds import ORDERINGS
-from nspdsl.claims.units import COMPARISONS
 from nspdsl.language import Call, Node, Symbol, walk
+from nspdsl.language.bounds import ORDERINGS
 from nspdsl.tagging import Prepared, Tag
 from nspdsl.tagging.qualifiers import qualifier_start
 from nspdsl.values import Type
+from nspdsl.writers.units import COMPARISONS
 
 _NO_ARITHMETIC = COMPARISONS | {"not", "&", "|"}
 NEGATION = re.compile(

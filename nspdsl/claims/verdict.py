@@ -6,22 +6,19 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from nspdsl.claims.labels import Label
 from nspdsl.language import Language
+from nspdsl.language.trace import Trace
 from nspdsl.printing import to_json
 from nspdsl.tagging import Prepared, Tag
+from nspdsl.text.words import Span
 from nspdsl.values import Value
 from nspdsl.viewable import Viewable
-from nspdsl.words import Span
-from nspdsl.workings import Workings
-
-if TYPE_CHECKING:
-    from nspdsl.reports.markup import Html
 
 
-class Expert(StrEnum):
+class ClaimExpert(StrEnum):
     PROGRAM = "program"
     CLASSIFIER = "classifier"
 
@@ -44,7 +41,7 @@ class Claim:
     start: int
     end: int
     label: Label
-    expert: Expert
+    expert: ClaimExpert
     score: float
     e_program: str | None
     c_program: str | None
@@ -64,14 +61,14 @@ class Verdict(Viewable):
     """The whole hypothesis's label, with the expert, score and programs of the claim that decided it."""
 
     label: Label
-    expert: Expert
+    expert: ClaimExpert
     score: float
     e_program: str | None
     c_program: str | None
     bindings: Mapping[str, Value]
     unchecked: tuple[Tag, ...]
     claims: tuple[Claim, ...]
-    workings: Workings | None = field(default=None, repr=False, compare=False)
+    trace: Trace | None = field(default=None, repr=False, compare=False)
 
     @classmethod
     def of(cls, claims: Sequence[Claim]) -> Verdict:
@@ -88,7 +85,7 @@ class Verdict(Viewable):
         if label is Label.ENTAILMENT:
             deciding = min(agreeing, key=lambda claim: claim.score)
         else:
-            deciding = max(agreeing, key=lambda claim: (claim.expert is Expert.PROGRAM, claim.score))
+            deciding = max(agreeing, key=lambda claim: (claim.expert is ClaimExpert.PROGRAM, claim.score))
         return cls(
             label,
             deciding.expert,
@@ -103,14 +100,9 @@ class Verdict(Viewable):
     def to_json(self) -> dict[str, Any]:
         return _shared_json(self) | {"claims": [claim.to_json() for claim in self.claims]}
 
-    def with_workings(self, prepared: Prepared, language: Language | None = None) -> Verdict:
+    def with_trace(self, prepared: Prepared, language: Language | None = None) -> Verdict:
         programs = (each for claim in self.claims for each in (claim.e_program, claim.c_program))
-        return replace(self, workings=Workings.of(prepared, programs, language))
-
-    def view(self) -> Html:
-        from nspdsl.reports.answers import verdict_view
-
-        return verdict_view(self)
+        return replace(self, trace=Trace.of(prepared, programs, language))
 
 
 def verdicts_of(claims: Iterable[Claim], counts: Iterable[int]) -> list[Verdict]:

@@ -4,14 +4,8 @@ import io
 import os
 import signal
 import sys
-from typing import TYPE_CHECKING
 
 from nspdsl.cli.quick import plain_result
-
-if TYPE_CHECKING:
-    from nspdsl.cli.commands import app
-
-__all__ = ["app", "main"]
 
 _EXIT_INTERRUPTED = 130
 
@@ -38,13 +32,3 @@ def _run() -> None:
     except BrokenPipeError:
         # At once, since a normal exit would flush again and complain.
         os._exit(1)
-
-
-if not TYPE_CHECKING:
-
-    def __getattr__(name: str) -> object:
-        if name != "app":
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from nspdsl.cli.commands import app
-
-        return app

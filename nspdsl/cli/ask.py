@@ -14,17 +14,7 @@ from nspdsl.data.records import Record
 if TYPE_CHECKING:
     from nspdsl.questions.response import Candidate, Response
 
-_KEYS: Final = (
-    "answer",
-    "value",
-    "expert",
-    "score",
-    "program",
-    "bindings",
-    "offsets",
-    "evidence",
-    "candidates",
-)
+_KEYS: Final = "answer value expert score program bindings offsets evidence candidates"
 _ROWS_PER_BATCH: Final = 32
 
 
@@ -61,7 +51,7 @@ def ask(
             texts = {name: record.text(name) for name in ("passage", "question")}
             return answerer.checked(nspdsl.prepare(**texts, tags=record.structure("tags")))
 
-        results.answer(records, read, _KEYS, answerer.respond, _ROWS_PER_BATCH)
+        results.answer(records, read, _KEYS.split(), answerer.respond, _ROWS_PER_BATCH)
 
 
 def _print_response(passage: str, with_candidates: bool, response: "Response") -> None:

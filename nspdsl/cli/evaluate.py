@@ -11,9 +11,9 @@ from nspdsl.cli import options, plugin
 from nspdsl.cli.output import print_json, print_message
 from nspdsl.cli.results import check_outputs, save_page
 from nspdsl.cli.scores import print_nli_scores, print_qa_scores, print_rule_scores
+from nspdsl.data.atomic import replace_file
 from nspdsl.data.json_rows import json_line
 from nspdsl.data.row_writer import Row, delimiter_of, row_writer
-from nspdsl.data.writing import replace_file
 from nspdsl.errors import InputError
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Score a model on labelled rows.")
@@ -54,8 +54,9 @@ def nli(
     ] = None,
 ) -> None:
     """Print the accuracy of `verify`, of its programs alone and of its classifier alone."""
-    from nspdsl.claims.scoring import lacks_contradictions, sample_of
     from nspdsl.data.nli import read_nli
+    from nspdsl.data.splits import sample_of
+    from nspdsl.evaluation.accuracy import lacks_contradictions
 
     if folds is None and (grouped or max_folds or config or out):
         raise InputError("--grouped, --max-folds, --config and --out go with --folds")
@@ -100,8 +101,8 @@ def qa(
     precision: plugin.Precision = "auto",
 ) -> None:
     """Print DROP's exact match and F1 for `ask`, with breakdowns."""
-    from nspdsl.claims.scoring import sample_of
     from nspdsl.data.qa import QaExample, read_qa
+    from nspdsl.data.splits import sample_of
 
     check_outputs([file], predictions, html)
     examples = sample_of(read_qa(options.row_file(file, column, options.QA_FIELDS)), sample)
@@ -154,8 +155,8 @@ def rules(
     device: plugin.Device = None,
 ) -> None:
     """Print the accuracy by depth and label, beside the prover's and a guess from the claim alone."""
-    from nspdsl.claims.scoring import sample_of
     from nspdsl.data.rules import read_rule_examples
+    from nspdsl.data.splits import sample_of
     from nspdsl.rules.scoring import RulesEvaluation
 
     check_outputs([file], predictions, html)

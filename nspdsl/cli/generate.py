@@ -89,7 +89,7 @@ def rules(
 ) -> None:
     """Print each step of the claims' proofs as a claim of its own, with its negation, as JSON Lines."""
     from nspdsl.data.rules import read_rule_examples
-    from nspdsl.rules.extending import extended
+    from nspdsl.rules.steps import extended
 
     with Results(file, out=out) as results:
         for row in extended(

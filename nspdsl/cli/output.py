@@ -1,7 +1,5 @@
 """Results to standard output, and messages to standard error."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Mapping, Sequence
 from typing import Final

@@ -9,7 +9,7 @@ import typer
 from nspdsl.cli import options, plugin
 from nspdsl.cli.output import print_json, print_result, print_table
 from nspdsl.cli.results import check_outputs, save_page
-from nspdsl.data.writing import replace_file
+from nspdsl.data.atomic import replace_file
 from nspdsl.errors import InputError
 
 _CASES_SHOWN: Final = 3
@@ -33,10 +33,10 @@ def probe(
     device: plugin.Device = None,
 ) -> None:
     """Compare a model's belief in each step of a proof with what its belief in the premises implies."""
-    from nspdsl.claims.scoring import sample_of
     from nspdsl.data.rules import read_rule_examples
+    from nspdsl.data.splits import sample_of
     from nspdsl.progress import in_chunks
-    from nspdsl.rules.plot import plot as draw
+    from nspdsl.reports.plot import plot as draw
     from nspdsl.rules.probing import Comparison, Probe
 
     check_outputs([file], plot, html)

@@ -7,9 +7,9 @@ import typer
 from nspdsl.cli import options, plugin
 from nspdsl.cli.output import print_result
 from nspdsl.cli.results import Results, opened
+from nspdsl.rules.fallback import ClassifierAnswer
 
 if TYPE_CHECKING:
-    from nspdsl.rules.deciding import Guess
     from nspdsl.rules.proofs import Conclusion
 
 _TEXTS: Final = ("context", "claim")
@@ -37,7 +37,7 @@ def prove(
 
     The rows of a file hold `context` and `claim`.
     """
-    from nspdsl.rules.deciding import Decider
+    from nspdsl.rules.fallback import FallbackProver
 
     options.check_texts_or_file(file, column, context=context, claim=claim)
     with Results(file, out=out, html=html) as results:
@@ -45,18 +45,18 @@ def prove(
             None if file is None else opened(options.row_file(file, column, options.RULE_FIELDS), _TEXTS)
         )
         believer = plugin.neural().Believer(model, true_label=true_label, device=device) if model else None
-        decide = Decider(believer).decide
+        decide = FallbackProver(believer).decide
         if records is None:
             results.show(decide(context or "", claim or ""), as_json, _print_outcome)
         else:
             results.answer(records, lambda record: decide(*map(record.text, _TEXTS)), _KEYS)
 
 
-def _print_outcome(result: "Conclusion | Guess") -> None:
-    from nspdsl.rules.deciding import Guess
+def _print_outcome(result: "Conclusion | ClassifierAnswer") -> None:
+    from nspdsl.rules.fallback import ClassifierAnswer
 
     label = str(result.label).lower()
-    if isinstance(result, Guess):
+    if isinstance(result, ClassifierAnswer):
         print_result(f"{label} (by the classifier, score {result.score:.2f})\nNo proof: {result.reason}")
     else:
         print_result("\n".join([f"{label} (depth {result.depth})", *result.tree()]))

@@ -12,10 +12,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from nspdsl.cli.output import print_json, print_message
+from nspdsl.data.atomic import check_writable, replace_file
 from nspdsl.data.fields import Source
 from nspdsl.data.records import Record, read_records
 from nspdsl.data.row_writer import Row, delimiter_of, row_writer
-from nspdsl.data.writing import check_writable, replace_file
 from nspdsl.errors import InputError
 from nspdsl.viewable import Viewable
 

@@ -16,7 +16,7 @@ from nspdsl.printing import format_value
 _HEADER: Final = ("symbol", "text", "start", "end", "type", "value", "unit", "qualifier")
 
 
-class Prefix(StrEnum):
+class SymbolLetter(StrEnum):
     N = "N"
     Q = "Q"
     M = "M"
@@ -24,7 +24,9 @@ class Prefix(StrEnum):
 
 def tag(
     text: Annotated[str | None, typer.Argument(metavar="TEXT", help="The text to tag.")] = None,
-    prefix: Annotated[Prefix, typer.Option("--prefix", help="The letter of the symbols.")] = Prefix.N,
+    prefix: Annotated[
+        SymbolLetter, typer.Option("--prefix", help="The letter of the symbols.")
+    ] = SymbolLetter.N,
     as_json: options.AsJson = False,
     file: options.File = None,
     column: options.Columns = None,
@@ -54,7 +56,7 @@ def tag(
         print_message("The text holds no numbers, dates or times.")
 
 
-def _tags_as_json(text: str, prefix: Prefix) -> list[dict[str, Any]]:
+def _tags_as_json(text: str, prefix: SymbolLetter) -> list[dict[str, Any]]:
     # The value goes in as it is, to be written with all its digits.
     return [{**found.to_json(), "value": found.value} for found in nspdsl.tag(text, prefix.value)]
 

@@ -7,86 +7,35 @@ import typer
 
 from nspdsl.cli import options, plugin
 from nspdsl.cli.output import print_message
-from nspdsl.data.fields import RowFile
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Train a model.")
-
-Out = Annotated[str, typer.Option(metavar="DIR", help="The model folder to write.")]
+Folder = Annotated[str, typer.Option(metavar="DIR", help="The model folder to write.")]
 Start = Annotated[
     str | None,
-    typer.Option(
-        "--model", metavar="MODEL", help="Go on from this model, or from 'shipped'. Default: afresh."
-    ),
+    typer.Option("--model", metavar="MODEL", help="Go on from this model, or 'shipped'. Default: afresh."),
 ]
 
 
-@app.command()
-def nli(
-    files: Annotated[
-        list[str], typer.Argument(metavar="FILE...", help="Rows of premise, hypothesis and label.")
-    ],
-    out: Out,
-    config: plugin.Config = None,
-    dev: Annotated[
-        str | None,
-        typer.Option(metavar="FILE", help="Held-out rows on which to score and calibrate the experts."),
-    ] = None,
-    model: Start = None,
-    device: plugin.Device = None,
-    column: options.Columns = None,
-) -> None:
-    """Train a model for `verify`. After an interruption, the same command resumes."""
-    rows, held_out = _row_files(files, dev, column, options.NLI_FIELDS)
-    plugin.neural().train_nli(rows, out, config=config, dev=held_out, model=model, device=device)
-    print_message(f"Use it with: nspdsl verify --model {out}")
+def _add_command(task: str, fields: Sequence[str], usage: str, dev_help: str) -> None:
+    @app.command(task, help=f"Train a model for `{usage}`. After an interruption, the same command resumes.")
+    def train(
+        files: Annotated[
+            list[str], typer.Argument(metavar="FILE...", help=f"Rows of {', '.join(fields[:3])}.")
+        ],
+        out: Folder,
+        config: plugin.Config = None,
+        dev: Annotated[str | None, typer.Option(metavar="FILE", help=f"Held-out rows {dev_help}")] = None,
+        model: Start = None,
+        device: plugin.Device = None,
+        column: options.Columns = None,
+    ) -> None:
+        rows = [options.row_file(path, column, fields, alone=len(files) == 1) for path in files]
+        held_out = options.row_file(dev, column, fields, alone=False) if dev else None
+        fit = getattr(plugin.neural(), f"train_{task}")
+        fit(rows, out, config=config, dev=held_out, model=model, device=device)
+        print_message(f"Use it with: nspdsl {usage} --model {out}")
 
 
-@app.command()
-def qa(
-    files: Annotated[
-        list[str], typer.Argument(metavar="FILE...", help="Rows of passage, question and answer.")
-    ],
-    out: Out,
-    config: plugin.Config = None,
-    dev: Annotated[
-        str | None,
-        typer.Option(
-            metavar="FILE", help="Held-out rows for the gate. Default: a share of the first file's passages."
-        ),
-    ] = None,
-    model: Start = None,
-    device: plugin.Device = None,
-    column: options.Columns = None,
-) -> None:
-    """Train a model for `ask`. After an interruption, the same command resumes."""
-    rows, held_out = _row_files(files, dev, column, options.QA_FIELDS)
-    plugin.neural().train_qa(rows, out, config=config, dev=held_out, model=model, device=device)
-    print_message(f"Use it with: nspdsl ask --model {out}")
-
-
-@app.command()
-def rules(
-    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Rows of context, claim and label.")],
-    out: Out,
-    config: plugin.Config = None,
-    dev: Annotated[
-        str | None,
-        typer.Option(
-            metavar="FILE", help="Held-out rows to stop by. Default: a share of the first file's contexts."
-        ),
-    ] = None,
-    model: Start = None,
-    device: plugin.Device = None,
-    column: options.Columns = None,
-) -> None:
-    """Train a classifier for `probe` and `prove`. After an interruption, the same command resumes."""
-    rows, held_out = _row_files(files, dev, column, options.RULE_FIELDS)
-    plugin.neural().train_rules(rows, out, config=config, dev=held_out, model=model, device=device)
-    print_message(f"Use it with: nspdsl probe FILE --model {out}")
-
-
-def _row_files(
-    files: Sequence[str], dev: str | None, columns: Sequence[str] | None, fields: Sequence[str]
-) -> tuple[list[RowFile], RowFile | None]:
-    rows = [options.row_file(path, columns, fields, alone=len(files) == 1) for path in files]
-    return rows, options.row_file(dev, columns, fields, alone=False) if dev else None
+_add_command("nli", options.NLI_FIELDS, "verify", "on which to score and calibrate the experts.")
+_add_command("qa", options.QA_FIELDS, "ask", "for the gate. Default: a share of the first file's passages.")
+_add_command("rules", options.RULE_FIELDS, "probe FILE", "to stop by. Default: a share of the first file's.")

@@ -1,14 +1,12 @@
 """Near-duplicate texts, which must not stand on both sides of a split."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from nspdsl.tagging import tag
+from nspdsl.text.words import content_words
 from nspdsl.values import Value
-from nspdsl.words import content_words
 
 _SAME_WORDING = 0.5
 # A reworded problem keeps its numbers, so far less of its wording needs to match.

@@ -1,7 +1,5 @@
 """The names of a row's fields, as files spell them and as users map them."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """JSON Lines and JSON documents, with every digit of their numbers."""
 
-from __future__ import annotations
-
 import json
 import math
 import re

@@ -1,7 +1,5 @@
 """The layouts of public data sets, as one row of our fields for each question."""
 
-from __future__ import annotations
-
 import re
 from typing import Any
 

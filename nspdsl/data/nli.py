@@ -1,7 +1,5 @@
 """Labelled pairs of a premise and a hypothesis, with or without programs."""
 
-from __future__ import annotations
-
 import re
 import sys
 from collections.abc import Mapping, Sequence
@@ -9,11 +7,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from nspdsl.claims.labels import Label
-from nspdsl.claims.rewriting import normalise, rename
 from nspdsl.data.fields import Source
 from nspdsl.data.records import Record, read_rows
 from nspdsl.errors import InputError
 from nspdsl.language import ProgramError, parse, unparse
+from nspdsl.language.rewriting import normalise, rename
 from nspdsl.tagging import Prepared, prepare, tag
 
 # SNLI's marks for a pair on which its annotators didn't agree.
@@ -43,7 +41,9 @@ class NliExample:
 
 def read_nli(path: Source) -> list[NliExample]:
     """All the rows of a training or evaluation file. A bad row is an error that names its line."""
-    rows = list(read_rows(path, ["premise", "hypothesis", "label"], lambda row: (_label(row), _example(row))))
+    rows = list(
+        read_rows(path, ["premise", "hypothesis", "label"], lambda row: (row.word("label"), _example(row)))
+    )
     examples = [example for _, example in rows if example]
     if not examples:
         raise InputError(f"{path} has no labelled rows")
@@ -61,10 +61,6 @@ def read_premises(path: Source) -> list[str]:
     return list(read_rows(path, ["premise"], lambda row: row.text("premise")))
 
 
-def _label(record: Record) -> str:
-    return record.word("label")
-
-
 def _example(record: Record) -> NliExample | None:
     record.check()
     for name in "premise", "hypothesis":
@@ -72,12 +68,12 @@ def _example(record: Record) -> NliExample | None:
             raise InputError(f"the {name} is empty")
     if "s1numrec" in record.fields:
         return _from_released_programs(record)
-    if _label(record) in _NO_CONSENSUS:
+    if record.word("label") in _NO_CONSENSUS:
         return None
     example = NliExample(
         record.text("premise"),
         record.text("hypothesis"),
-        _NUMBERED.get(_label(record)) or Label.read(record.fields["label"]),
+        _NUMBERED.get(record.word("label")) or Label.read(record.fields["label"]),
         record.optional_text("e_program"),
         record.optional_text("c_program"),
         tags=record.structure("tags"),

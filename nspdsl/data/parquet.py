@@ -1,7 +1,5 @@
 """Parquet files, through the `parquet` extra."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterator, Sequence
 from decimal import Decimal

@@ -1,7 +1,5 @@
 """The one reader of input rows: JSON Lines, JSON, CSV, TSV and Parquet, gzipped or piped."""
 
-from __future__ import annotations
-
 import gzip
 import io
 import json

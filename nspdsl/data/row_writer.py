@@ -1,7 +1,5 @@
 """Rows of results in a file: CSV or TSV if its name says so, and else JSON Lines."""
 
-from __future__ import annotations
-
 import csv
 import gzip
 import io
@@ -11,9 +9,9 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any, Final, TypeAlias
 
+from nspdsl.data.atomic import replacing
 from nspdsl.data.formulas import guarded
 from nspdsl.data.json_rows import decode, json_line
-from nspdsl.data.writing import replacing
 from nspdsl.errors import InputError
 
 Row: TypeAlias = Mapping[str, Any]

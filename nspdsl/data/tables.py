@@ -1,7 +1,5 @@
 """CSV and TSV: the header among the first lines, and the cells under it."""
 
-from __future__ import annotations
-
 import csv
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence

@@ -1,6 +1,5 @@
 """Which programs a decoder may write for an input, as a typed grammar, a byte automaton and token masks."""
 
-from nspdsl.decoding.drafts import Draft, Drafts
 from nspdsl.decoding.export import GrammarFormat, export_grammar
 from nspdsl.decoding.masks import Cursor, TokenMasks
 from nspdsl.decoding.typed_grammar import Scope
@@ -8,8 +7,6 @@ from nspdsl.decoding.vocabulary import Vocabulary
 
 __all__ = [
     "Cursor",
-    "Draft",
-    "Drafts",
     "GrammarFormat",
     "Scope",
     "TokenMasks",

@@ -1,7 +1,5 @@
 """The typed grammar in the notations of other decoding engines."""
 
-from __future__ import annotations
-
 import re
 from enum import StrEnum
 from itertools import groupby

@@ -4,8 +4,6 @@ Each tag of an input gets a token past the end of the tokenizer's own. It spells
 can begin, so the automaton needs no special case and a symbol can't be written in any other way.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """Context-free rules without empty productions, and the rewrites that ready them for top-down matching."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import product

@@ -1,7 +1,5 @@
 """Exact numbers: the digit limit, tolerant equality, and rounding as prose does it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from fractions import Fraction
 from typing import Final

@@ -1,7 +1,5 @@
 """The type checker, which picks a signature for every call before anything runs."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 from typing import Final

@@ -1,7 +1,5 @@
 """Order and distance among dates, times and durations, with unknown fields kept unknown."""
 
-from __future__ import annotations
-
 import datetime
 from typing import Final
 
@@ -16,18 +14,6 @@ _CYCLE_DAYS: Final = 146_097
 _LEAP_YEAR: Final = 2000
 _COMMON_YEAR: Final = 2001
 _SHORTEST_IN_DAYS: Final = {"month": 28, "year": 365}
-
-
-def is_on_calendar(date: Date) -> bool:
-    """Whether some real day has the known fields of this date."""
-    if date.year == 0 or date == Date():
-        return False
-    year = _LEAP_YEAR if date.year is None else _split_cycles(date.year)[1]
-    try:
-        datetime.date(year, 1 if date.month is None else date.month, 1 if date.day is None else date.day)
-    except (ValueError, OverflowError):
-        return False
-    return True
 
 
 def compare_dates(left: Date, right: Date) -> int:

@@ -1,7 +1,5 @@
 """Python objects as values of the language: what bindings and users' functions hand in."""
 
-from __future__ import annotations
-
 import datetime
 import numbers
 from decimal import Decimal
@@ -11,10 +9,9 @@ from typing import Final
 
 from nspdsl.errors import InputError
 from nspdsl.language.arithmetic import TOO_MANY_DIGITS, within_limit
-from nspdsl.language.chronology import is_on_calendar
 from nspdsl.language.failures import NoValueError
 from nspdsl.limits import MAX_DIGITS, MAX_TEXT_CHARACTERS
-from nspdsl.values import Date, Duration, Null, Number, Pair, Time, Value
+from nspdsl.values import Date, Duration, Null, Number, Pair, Time, Value, is_on_calendar
 
 _LONGEST_CACHED_TEXT: Final = 200
 _ONE_SECOND: Final = datetime.timedelta(seconds=1)

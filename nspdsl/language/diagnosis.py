@@ -1,7 +1,5 @@
 """Syntax errors in a user's words."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection
 from typing import Final

@@ -1,7 +1,5 @@
 """The ways a program fails on its way to NULL, and the caret that shows where."""
 
-from __future__ import annotations
-
 import unicodedata
 from collections.abc import Sequence
 from typing import Final

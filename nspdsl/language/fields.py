@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
-import nspdsl
 from nspdsl.errors import InputError
 from nspdsl.language.chronology import completed_units
 from nspdsl.language.failures import NoValueError
 from nspdsl.printing import format_number, shorten
 from nspdsl.values import Date, Duration, Number, Time
+
+if TYPE_CHECKING:
+    from nspdsl.tagging import Tag
 
 _DATE_FIELDS: Final = ("year", "month", "day")
 _LAST_YEAR: Final = 9999
@@ -68,7 +70,7 @@ def _holders_in(text: str, field: str) -> list[int | Date | Time | Duration]:
     return holders or [tag.value for tag in tags if kind is Time and isinstance(tag.value, Duration)]
 
 
-def _is_bare_year(tag: nspdsl.Tag) -> bool:
+def _is_bare_year(tag: Tag) -> bool:
     # The value counts as well as the spelling: the 45 of "1941-45" is a year, and "1,945" is none.
     looks_like_year = re.fullmatch(r"[0-9]{2}|[0-9]{4}", tag.text) is not None
     return looks_like_year and tag.unit is None and isinstance(tag.value, int) and 1000 <= tag.value < 3000

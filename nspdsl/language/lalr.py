@@ -1,7 +1,5 @@
 """Runs the tables of a Lark LALR parser, without the objects that Lark makes for each token and rule."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Collection, Mapping
 from typing import Any, Final, NamedTuple

@@ -1,7 +1,5 @@
 """The greatest or least of several values, where unknown fields may leave some of them unordered."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any, Final, TypeVar

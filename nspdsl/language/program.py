@@ -6,9 +6,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from operator import itemgetter
-from typing import Any, Final, TypeAlias, Union
+from typing import TYPE_CHECKING, Any, Final, TypeAlias, Union
 
-import nspdsl
 from nspdsl.language.arithmetic import LOWER_BOUND, UPPER_BOUND, within_limit
 from nspdsl.language.checker import check_calls, resolve, unbound_reason
 from nspdsl.language.conversion import read_binding
@@ -21,7 +20,10 @@ from nspdsl.language.table import Language, Table, table_of
 from nspdsl.printing import shorten
 from nspdsl.values import TYPE_OF_CLASS, Null, Type, Value
 
-Bindings: TypeAlias = Union[Mapping[str, object], "nspdsl.Prepared", None]
+if TYPE_CHECKING:
+    from nspdsl.tagging import Prepared
+
+Bindings: TypeAlias = Union[Mapping[str, object], "Prepared", None]
 _Instruction: TypeAlias = Callable[[list[Value]], Value]
 
 _LONGEST_CACHED_PROGRAM: Final = 1_000
@@ -222,7 +224,10 @@ def _as_mapping(bindings: object) -> Mapping[str, object] | Null:
         return {}
     if isinstance(bindings, Mapping):
         return bindings
-    if isinstance(bindings, nspdsl.Prepared):
+    # Imported late: a program over numbers needs no tagger.
+    from nspdsl.tagging import Prepared
+
+    if isinstance(bindings, Prepared):
         return bindings.bindings
     return Null(f"bindings map symbols to values, but got a value of type {type(bindings).__name__}")
 

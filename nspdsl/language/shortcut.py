@@ -4,8 +4,6 @@ Such a program can't pass the digit limit, so no step checks it. Integers stay i
 from there a ratio is a bare pair, reduced once at the end.
 """
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction

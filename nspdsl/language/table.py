@@ -1,7 +1,5 @@
 """A language: the table of signatures that the checker, the interpreter and the decoders all read."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from dataclasses import replace

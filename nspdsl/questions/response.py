@@ -5,27 +5,21 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from enum import StrEnum
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
+from nspdsl.language.trace import Trace
 from nspdsl.printing import to_json
+from nspdsl.text.words import Span
 from nspdsl.values import Value
 from nspdsl.viewable import Viewable
-from nspdsl.words import Span
-from nspdsl.workings import Workings
-
-if TYPE_CHECKING:
-    from nspdsl.reports.markup import Html
 
 
-class Expert(StrEnum):
+class AnswerExpert(StrEnum):
     PASSAGE_SPAN = "passage_span"
     QUESTION_SPAN = "question_span"
     SEQUENCE_LABELLING = "sequence_labelling"
     DIGIT = "digit"
     PROGRAM = "program"
-
-
-PREDICTORS = tuple(expert for expert in Expert if expert is not Expert.PROGRAM)
 
 
 class Slice(NamedTuple):
@@ -43,7 +37,7 @@ class Candidate:
     `evidence` is what the expert read of the passage.
     """
 
-    expert: Expert
+    expert: AnswerExpert
     answer: tuple[str, ...]
     confidence: float
     evidence: tuple[Span, ...]
@@ -71,21 +65,16 @@ class Response(Candidate, Viewable):
     """The candidate that the gate chose, with every expert's."""
 
     candidates: tuple[Candidate, ...] = ()
-    workings: Workings | None = field(default=None, repr=False, compare=False)
+    trace: Trace | None = field(default=None, repr=False, compare=False)
 
     @classmethod
-    def of(cls, candidates: Sequence[Candidate], workings: Workings | None = None) -> Response:
+    def of(cls, candidates: Sequence[Candidate], trace: Trace | None = None) -> Response:
         chosen = best_of(candidates)
         return cls(
             **{each.name: getattr(chosen, each.name) for each in fields(Candidate)},
             candidates=tuple(candidates),
-            workings=workings,
+            trace=trace,
         )
-
-    def view(self) -> Html:
-        from nspdsl.reports.answers import response_view
-
-        return response_view(self)
 
     def to_json(self) -> dict[str, Any]:
         return Candidate.to_json(self) | {"candidates": [each.to_json() for each in self.candidates]}

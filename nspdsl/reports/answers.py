@@ -1,14 +1,12 @@
 """The views of `ask`'s responses and `verify`'s verdicts."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from nspdsl.claims.verdict import Claim, Verdict
+from nspdsl.language.trace import Trace
 from nspdsl.questions.response import Candidate, Response
 from nspdsl.reports.markup import Content, Html, badge, bar, cells, element, facts, table
 from nspdsl.reports.texts import Region, marked, program_tree, unread
-from nspdsl.workings import Workings
 
 
 def response_view(response: Response) -> Html:
@@ -16,8 +14,8 @@ def response_view(response: Response) -> Html:
         return [(each.start, each.end, "answer") for each in response.offsets if each.source == source]
 
     named: dict[str, Content] = {}
-    if response.workings:
-        prepared = response.workings.prepared
+    if response.trace:
+        prepared = response.trace.prepared
         skipped = list(unread(prepared.sources[0], response.evidence))
         named["Question"] = marked(prepared, 1, slices("question"))
         named["Passage"] = [
@@ -27,19 +25,19 @@ def response_view(response: Response) -> Html:
     for each in response.candidates:
         if each.program and each.answer:
             title = "Program" if each.expert is response.expert else "Unchosen program"
-            named[title] = program_tree(each.program, response.workings)
+            named[title] = program_tree(each.program, response.trace)
     named["Experts"] = table(("", "Answer", "Gate score"), _expert_rows(response))
     return element("div.result", element("h2", spelled(response)), facts(named))
 
 
 def verdict_view(verdict: Verdict) -> Html:
     texts = None
-    if verdict.workings:
-        prepared = verdict.workings.prepared
+    if verdict.trace:
+        prepared = verdict.trace.prepared
         skipped = unread(prepared.sources[0], (span for claim in verdict.claims for span in claim.evidence))
         claims = [(claim.start, claim.end, claim.label.value) for claim in verdict.claims]
         texts = facts({"Premise": marked(prepared, 0, skipped), "Hypothesis": marked(prepared, 1, claims)})
-    views = (_claim_view(claim, verdict.workings) for claim in verdict.claims)
+    views = (_claim_view(claim, verdict.trace) for claim in verdict.claims)
     return element("div.result", element("h2", badge(verdict.label)), texts, views)
 
 
@@ -53,9 +51,9 @@ def _expert_rows(response: Response) -> Iterator[Html]:
         yield element("tr.answer" if each.expert is response.expert else "tr", own)
 
 
-def _claim_view(claim: Claim, workings: Workings | None) -> Html:
+def _claim_view(claim: Claim, trace: Trace | None) -> Html:
     programs = {"E-program": claim.e_program, "C-program": claim.c_program}
-    trees = [facts({name: program_tree(source, workings)}) for name, source in programs.items() if source]
+    trees = [facts({name: program_tree(source, trace)}) for name, source in programs.items() if source]
     unchecked = [(element("mark", tag.text, data_key=tag.symbol), " ") for tag in claim.unchecked]
     return element(
         f"div.claim.{claim.label}",

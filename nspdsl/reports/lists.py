@@ -1,14 +1,13 @@
 """A list of results that can be filtered by words and by group."""
 
-from __future__ import annotations
-
 import json
 from collections import Counter
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from nspdsl.reports.markup import Html, element
-from nspdsl.reports.page import MOST_SHOWN, rest_note
+
+MOST_SHOWN: Final = 500
 
 
 class Item(NamedTuple):
@@ -40,3 +39,8 @@ def filterable(things: str, items: Sequence[Item]) -> Html:
 def _details(item: Item) -> Html:
     summary = element("summary", item.title, " ", element("span.note", item.remark))
     return element("details", summary, element("div", item.view()), data_groups=json.dumps(item.groups))
+
+
+def rest_note(count: int, things: str) -> Html | None:
+    shown = f"These are the first {MOST_SHOWN} of {count:,} {things}."
+    return element("p.note", shown) if count > MOST_SHOWN else None

@@ -1,7 +1,5 @@
 """HTML in which every plain string is escaped, so that users' text stays text."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from typing import TypeAlias

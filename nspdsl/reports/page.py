@@ -1,18 +1,16 @@
 """The one template, filled with the views of one result or of a file's rows."""
 
-from __future__ import annotations
-
 from base64 import b64encode
 from collections.abc import Mapping
 from hashlib import sha256
 from importlib.resources import files
 from string import Template
-from typing import Any, Final
+from typing import Any
 
+from nspdsl.reports.lists import MOST_SHOWN, rest_note
 from nspdsl.reports.markup import Html, element, joined
+from nspdsl.reports.views import view_of
 from nspdsl.viewable import Viewable
-
-MOST_SHOWN: Final = 500
 
 
 class Page:
@@ -30,7 +28,7 @@ class Page:
         if self._count > MOST_SHOWN:
             return
         if isinstance(result, Viewable):
-            view = result.view()
+            view = view_of(result)
         else:
             view = element("p.error", f"Line {result['line']}: {result['error']}")
         self._views.append(element("article", None if name is None else element("p.name", str(name)), view))
@@ -45,11 +43,6 @@ class Page:
     def html(self) -> str:
         script_hash = b64encode(sha256(_asset("page.js").encode()).digest()).decode()
         return Template(_asset("page.html")).substitute(body=self.fragment(), script_hash=script_hash)
-
-
-def rest_note(count: int, things: str) -> Html | None:
-    shown = f"These are the first {MOST_SHOWN} of {count:,} {things}."
-    return element("p.note", shown) if count > MOST_SHOWN else None
 
 
 def _asset(name: str) -> Html:

@@ -1,16 +1,14 @@
 """The views of proofs, and of a model's beliefs in their steps."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from nspdsl.reports.lists import Item, filterable
 from nspdsl.reports.markup import Content, Html, badge, bar, cells, element, facts, table
-from nspdsl.rules.deciding import Guess
-from nspdsl.rules.plot import plot
-from nspdsl.rules.probing import Findings, ProbedProof, implied
+from nspdsl.reports.plot import plot
+from nspdsl.rules.fallback import ClassifierAnswer
+from nspdsl.rules.probing import ProbedProof, ProbeResult, implied
 from nspdsl.rules.proofs import Conclusion, Kind
 
 
@@ -28,19 +26,19 @@ def conclusion_view(conclusion: Conclusion, beliefs: Mapping[str, float] | None 
     return element("div.result", element("h2", badge(conclusion.label), " ", conclusion.claim), facts(named))
 
 
-def guess_view(guess: Guess) -> Html:
+def classifier_answer_view(answer: ClassifierAnswer) -> Html:
     named: dict[str, Content] = {
-        "Context": element("div.text", guess.context),
-        "Expert": f"classifier, score {guess.score:.2f}",
-        "Note": f"No proof: {guess.reason}",
+        "Context": element("div.text", answer.context),
+        "Expert": f"classifier, score {answer.score:.2f}",
+        "Note": f"No proof: {answer.reason}",
     }
-    return element("div.result", element("h2", badge(guess.label), " ", guess.claim), facts(named))
+    return element("div.result", element("h2", badge(answer.label), " ", answer.claim), facts(named))
 
 
-def probe_view(results: Mapping[str, Findings]) -> Html:
+def probe_view(results: Mapping[str, ProbeResult]) -> Html:
     # The plot escapes the models' names itself.
     picture = element("div.wide", Html(plot(results)))
-    return element("div", picture, (_findings_view(*each) for each in results.items()))
+    return element("div", picture, (_model_view(*each) for each in results.items()))
 
 
 def _steps(
@@ -57,22 +55,22 @@ def _steps(
         yield element(f"tr{kind}", cells(*own), data_key=keys.get(text))
 
 
-def _findings_view(name: str, findings: Findings) -> Content:
-    hops = (element("tr", cells(*_hop(findings, hop))) for hop in findings["kl"])
-    proofs = sorted(findings.proofs, key=lambda each: not each.is_case)
+def _model_view(name: str, result: ProbeResult) -> Content:
+    hops = (element("tr", cells(*_hop(result, hop))) for hop in result["kl"])
+    proofs = sorted(result.proofs, key=lambda each: not each.is_case)
     return [
-        element("h2", f"{name}: accuracy {findings['accuracy']:.2f} on {findings['count']:,} claims"),
+        element("h2", f"{name}: accuracy {result['accuracy']:.2f} on {result['count']:,} claims"),
         table(("Hop", "Steps", "KL", "95% interval", "Steps believed", "Right, with negations"), hops),
         filterable("proofs", list(map(_item, proofs))),
     ]
 
 
-def _hop(findings: Mapping[str, Any], hop: str) -> list[str]:
-    interval = findings["kl_intervals"][hop]
-    shares = findings["step_accuracy"][hop], findings["balanced_accuracy"][hop]
+def _hop(result: Mapping[str, Any], hop: str) -> list[str]:
+    interval = result["kl_intervals"][hop]
+    shares = result["step_accuracy"][hop], result["balanced_accuracy"][hop]
     figures = (
-        f"{findings['steps'][hop]:,}",
-        f"{findings['kl'][hop]:.3f}",
+        f"{result['steps'][hop]:,}",
+        f"{result['kl'][hop]:.3f}",
         "{:.3f} to {:.3f}".format(*interval),
     )
     return [hop, *figures, *(bar(each / 100, f"{each:.1f}%") for each in shares)]

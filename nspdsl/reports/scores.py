@@ -1,12 +1,21 @@
 """The view of an evaluation: its breakdowns as charts, and its errors."""
 
-from __future__ import annotations
-
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any, Final
 
+from nspdsl.claims.verdict import Verdict
+from nspdsl.data.nli import NliExample
+from nspdsl.errors import InputError
+from nspdsl.evaluation.drop import score_of
+from nspdsl.evaluation.qa import QaEvaluation
+from nspdsl.reports.answers import response_view, spelled, verdict_view
 from nspdsl.reports.lists import Item, filterable
 from nspdsl.reports.markup import Html, bar, cells, element, table
+from nspdsl.reports.proofs import conclusion_view
+from nspdsl.rules import prove
+from nspdsl.rules.examples import RuleExample
+from nspdsl.rules.scoring import RulesEvaluation
 
 _Parts = Mapping[str, Mapping[str, Any]]
 
@@ -28,7 +37,55 @@ _BREAKDOWNS: Final = {
 }
 
 
-def scores_view(scores: Mapping[str, Any], errors: Sequence[Item]) -> Html:
+def qa_scores_view(evaluation: QaEvaluation) -> Html:
+    errors = [
+        Item(
+            example.question,
+            f"said {spelled(response)}; expected {'; '.join(example.answer.spans)}",
+            (f"answer: {example.answer.type}", f"expert: {response.expert}"),
+            partial(response_view, response),
+        )
+        for example, response in evaluation.answered()
+        if not score_of(response, example)[0]
+    ]
+    return _scores_view(evaluation.scores(), errors)
+
+
+def nli_scores_view(scores: Mapping[str, Any], errors: Iterable[tuple[NliExample, Verdict]]) -> Html:
+    items = [
+        Item(
+            example.hypothesis,
+            f"said {verdict.label}; expected {example.label}",
+            (f"expected: {example.label}", f"said: {verdict.label}", f"expert: {verdict.expert}"),
+            partial(verdict_view, verdict),
+        )
+        for example, verdict in errors
+    ]
+    return _scores_view(scores, items)
+
+
+def rule_scores_view(evaluation: RulesEvaluation) -> Html:
+    errors = [
+        Item(
+            row.claim,
+            f"said {'nothing' if said is None else said}; expected {row.label}".lower(),
+            (f"expected: {row.label}".lower(), *([] if row.depth is None else [f"depth {row.depth}"])),
+            partial(_proof_view, row),
+        )
+        for row, said in zip(evaluation.examples, evaluation.labels, strict=True)
+        if said != row.label
+    ]
+    return _scores_view(evaluation.scores(), errors)
+
+
+def _proof_view(example: RuleExample) -> Html:
+    try:
+        return conclusion_view(prove(example.context, example.claim))
+    except InputError as error:
+        return element("div", element("div.text", example.context), element("p.note", f"No proof: {error}"))
+
+
+def _scores_view(scores: Mapping[str, Any], errors: Sequence[Item]) -> Html:
     """`scores` are those that `eval` prints as JSON."""
     if not scores["count"]:
         return element("h2", "No row has an answer to score.")

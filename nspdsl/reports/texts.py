@@ -1,15 +1,13 @@
 """Texts with their tags marked, and programs as trees that point at them."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 
 from nspdsl.language import Call, Node, Symbol, parse, unparse
+from nspdsl.language.trace import Trace
 from nspdsl.printing import format_value
 from nspdsl.reports.markup import Content, Html, element
 from nspdsl.tagging import Prepared, Tag
-from nspdsl.workings import Workings
 
 Region = tuple[int, int, str]
 
@@ -36,11 +34,11 @@ def unread(text: str, evidence: Iterable[tuple[int, int]]) -> Iterator[Region]:
         done = max(done, end)
 
 
-def program_tree(source: str | None, workings: Workings | None) -> Html | None:
+def program_tree(source: str | None, trace: Trace | None) -> Html | None:
     if source is None:
         return None
     tree = parse(source)
-    branches = element("ul.tree", _branch(tree, workings))
+    branches = element("ul.tree", _branch(tree, trace))
     return element("div", element("code", source), branches) if isinstance(tree, Call) else branches
 
 
@@ -56,12 +54,12 @@ def _tagged(text: str, tags: Sequence[Tag], start: int, end: int) -> Iterator[st
     yield text[start:end]
 
 
-def _branch(node: Node, workings: Workings | None) -> Html:
-    value = workings.values.get(unparse(node)) if workings else None
+def _branch(node: Node, trace: Trace | None) -> Html:
+    value = trace.values.get(unparse(node)) if trace else None
     shown = None if value is None else [" → ", element("b", format_value(value))]
     if isinstance(node, Symbol):
         return element("li", element("code", node.name, data_key=node.name, tabindex=0), shown)
     if isinstance(node, Call):
-        arguments = element("ul", (_branch(each, workings) for each in node.arguments))
+        arguments = element("ul", (_branch(each, trace) for each in node.arguments))
         return element("li", element("code", node.name), shown, arguments)
     return element("li", element("code", unparse(node)))

@@ -1,7 +1,5 @@
 """The classes of words that their form alone doesn't give, from their place and the rest of the text."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 

@@ -3,8 +3,6 @@
 A claim's label says only whether the last rule fired. These say which condition failed, and for whom.
 """
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -15,7 +13,7 @@ from nspdsl.errors import InputError
 from nspdsl.rules.english import MODALS, Lexicon, without_s
 from nspdsl.rules.grounding import ground, match
 from nspdsl.rules.logic import Atom, Rule
-from nspdsl.rules.reading import read_rules
+from nspdsl.rules.parser import read_rules
 from nspdsl.rules.semantics import well_founded
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 
-from nspdsl.rules.logic import Literal
+from nspdsl.rules.logic import SignedAtom
 
 _IRREGULAR_PLURALS = {
     "men": "man",
@@ -70,7 +70,7 @@ class Lexicon:
     def copy(self) -> Lexicon:
         return Lexicon(dict(self.entities), set(self.plurals), dict(self.kinds), dict(self.bases))
 
-    def clause(self, literal: Literal) -> str:
+    def clause(self, literal: SignedAtom) -> str:
         subject, relation, object_ = literal.atom
         verb, _, rest = relation.partition(" ")
         plural = subject in self.plurals
@@ -86,7 +86,7 @@ class Lexicon:
             verb = helper + self.bases.get(verb, without_s(verb))
         return " ".join(filter(None, [self._name(subject), verb, rest, self._name(object_)]))
 
-    def sentence(self, literal: Literal) -> str:
+    def sentence(self, literal: SignedAtom) -> str:
         clause = self.clause(literal)
         return f"{clause[0].upper()}{clause[1:]}."
 

@@ -3,17 +3,15 @@
 In RuleTaker, a shortcut gets most claims right: that some rule concludes them. Here about half of those fail.
 """
 
-from __future__ import annotations
-
 import random
 import re
 from collections.abc import Iterable, Iterator
 from itertools import product
 
-from nspdsl.data.rules import RuleExample
 from nspdsl.errors import InputError
-from nspdsl.rules.extending import proved
+from nspdsl.rules.examples import RuleExample
 from nspdsl.rules.proofs import Conclusion
+from nspdsl.rules.steps import proved
 from nspdsl.rules.theory import Theory
 
 _OTHER_SENTENCES = 2, 6

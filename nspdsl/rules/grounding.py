@@ -1,7 +1,5 @@
 """Every instance of a rule that could fire, by semi-naive evaluation with each negation taken to hold."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import product
@@ -9,7 +7,7 @@ from typing import NamedTuple
 
 from nspdsl.errors import LimitError
 from nspdsl.limits import MAX_RULE_INSTANCES
-from nspdsl.rules.logic import Atom, Binding, Literal, Rule, is_variable
+from nspdsl.rules.logic import Atom, Binding, Rule, SignedAtom, is_variable
 
 # Matches that lead nowhere cost time too, though less than instances do.
 _MOST_MATCHES = 10 * MAX_RULE_INSTANCES
@@ -17,8 +15,8 @@ _MOST_MATCHES = 10 * MAX_RULE_INSTANCES
 
 class Instance(NamedTuple):
     rule: Rule
-    conditions: tuple[Literal, ...]
-    conclusion: Literal
+    conditions: tuple[SignedAtom, ...]
+    conclusion: SignedAtom
 
 
 def ground(rules: Sequence[Rule], entities: Sequence[str]) -> list[Instance]:

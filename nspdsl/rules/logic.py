@@ -30,17 +30,17 @@ class Atom(NamedTuple):
         )
 
 
-class Literal(NamedTuple):
+class SignedAtom(NamedTuple):
     """A negative condition holds if its atom is unproved. A negative conclusion is a fact of its own."""
 
     atom: Atom
     positive: bool = True
 
-    def bound(self, binding: Binding) -> Literal:
-        return Literal(self.atom.bound(binding), self.positive)
+    def bound(self, binding: Binding) -> SignedAtom:
+        return SignedAtom(self.atom.bound(binding), self.positive)
 
-    def negated(self) -> Literal:
-        return Literal(self.atom, not self.positive)
+    def negated(self) -> SignedAtom:
+        return SignedAtom(self.atom, not self.positive)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -50,8 +50,8 @@ class Rule:
     `negation` is that sentence with the conclusion negated.
     """
 
-    conditions: tuple[Literal, ...]
-    conclusion: Literal
+    conditions: tuple[SignedAtom, ...]
+    conclusion: SignedAtom
     text: str
     negation: str
 

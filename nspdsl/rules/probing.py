@@ -1,23 +1,18 @@
 """Whether a model's beliefs follow a proof: its own P of each step, against the P* of its premises."""
 
-from __future__ import annotations
-
 import math
 import random
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from statistics import fmean, quantiles
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
-from nspdsl.data.rules import RuleExample
-from nspdsl.rules.extending import proved
+from nspdsl.rules.examples import RuleExample
 from nspdsl.rules.proofs import Conclusion, Kind, ProofNode
+from nspdsl.rules.steps import proved
 from nspdsl.viewable import Viewable
 
-if TYPE_CHECKING:
-    from nspdsl.reports.markup import Html
-
-Believer: TypeAlias = Callable[[list[tuple[str, str]]], Sequence[float]]
+BeliefFunction: TypeAlias = Callable[[list[tuple[str, str]]], Sequence[float]]
 
 _CLAMP = 1e-6
 _RESAMPLES = 1000
@@ -49,22 +44,14 @@ class ProbedProof(NamedTuple):
     is_case: bool
 
 
-class Findings(Viewable, dict[str, Any]):
+class ProbeResult(Viewable, dict[str, Any]):
     """One model's figures, by their JSON keys."""
 
     proofs: Sequence[ProbedProof] = ()
 
-    def view(self) -> Html:
-        return Comparison({"The model": self}).view()
 
-
-class Comparison(Viewable, dict[str, Findings]):
+class Comparison(Viewable, dict[str, ProbeResult]):
     """Several models' findings, by name."""
-
-    def view(self) -> Html:
-        from nspdsl.reports.proofs import probe_view
-
-        return probe_view(self)
 
 
 class Probe:
@@ -81,7 +68,7 @@ class Probe:
             )
         )
 
-    def measure(self, believe: Believer) -> Findings:
+    def measure(self, believe: BeliefFunction) -> ProbeResult:
         """`believe` gives the probability that each claim is true, for pairs of a context and a claim."""
         beliefs: dict[str, dict[str, float]] = defaultdict(dict)
         for (context, text), probability in zip(self.pairs, believe(self.pairs), strict=True):
@@ -111,7 +98,7 @@ class Probe:
             hop: [[divergence(*pair) for pair in each] for each in groups] for hop, groups in hops.items()
         }
         believed = {hop: [[p > 0.5 for p, _ in each] for each in groups] for hop, groups in hops.items()}
-        findings = Findings(
+        findings = ProbeResult(
             count=len(right),
             accuracy=round(100 * sum(right) / len(right), 2),
             kl={hop: round(_mean(groups), 4) for hop, groups in divergences.items()},

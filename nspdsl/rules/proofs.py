@@ -1,16 +1,11 @@
 """What `prove` returns: a label, and a proof as a graph."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from enum import StrEnum
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from nspdsl.viewable import Viewable
-
-if TYPE_CHECKING:
-    from nspdsl.reports.markup import Html
 
 _DEEPEST_INDENT = 40
 
@@ -61,11 +56,6 @@ class Conclusion(Viewable):
     def to_json(self) -> dict[str, Any]:
         outcome = {"label": self.label, "depth": self.depth, "proved": self.is_proved}
         return outcome | {"proof": [asdict(node) for node in self.proof], "expert": "prover"}
-
-    def view(self) -> Html:
-        from nspdsl.reports.proofs import conclusion_view
-
-        return conclusion_view(self)
 
     def tree(self) -> Iterator[str]:
         """The proof's lines. A result that is used twice is derived once."""

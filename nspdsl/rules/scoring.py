@@ -1,27 +1,20 @@
 """Accuracy on rule claims by depth and label, beside the prover's and a guess from the claim alone."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from itertools import pairwise
 from typing import Any
 
-from nspdsl.data.rules import RuleExample
 from nspdsl.errors import InputError
 from nspdsl.printing import shorten
 from nspdsl.progress import in_chunks
-from nspdsl.reports.lists import Item
-from nspdsl.reports.markup import Html, element
-from nspdsl.reports.scores import scores_view
-from nspdsl.rules.deciding import Decider
-from nspdsl.rules.probing import Believer
+from nspdsl.rules.examples import RuleExample
+from nspdsl.rules.fallback import FallbackProver
+from nspdsl.rules.probing import BeliefFunction
 from nspdsl.rules.proofs import Conclusion
-from nspdsl.rules.theory import prove
 from nspdsl.viewable import Viewable
 
 _FOLDS = 5
@@ -30,7 +23,7 @@ _FOLDS = 5
 class RulesEvaluation(Viewable):
     """Scores a believer, or else the prover."""
 
-    def __init__(self, examples: Sequence[RuleExample], believe: Believer | None = None) -> None:
+    def __init__(self, examples: Sequence[RuleExample], believe: BeliefFunction | None = None) -> None:
         self.examples, self._proved = completed(examples)
         self.labels = self._proved
         if believe:
@@ -46,30 +39,10 @@ class RulesEvaluation(Viewable):
             {"id": each.id, "claim": each.claim, "label": said, "gold": each.label} for each, said in rows
         ]
 
-    def view(self) -> Html:
-        errors = [
-            Item(
-                each.claim,
-                f"said {'nothing' if said is None else said}; expected {each.label}".lower(),
-                (f"expected: {each.label}".lower(), *([] if each.depth is None else [f"depth {each.depth}"])),
-                partial(_proof_view, each),
-            )
-            for each, said in zip(self.examples, self.labels, strict=True)
-            if said != each.label
-        ]
-        return scores_view(self.scores(), errors)
-
-
-def _proof_view(example: RuleExample) -> Html:
-    try:
-        return prove(example.context, example.claim).view()
-    except InputError as error:
-        return element("div", element("div.text", example.context), element("p.note", f"No proof: {error}"))
-
 
 def completed(examples: Sequence[RuleExample]) -> tuple[list[RuleExample], list[bool | None]]:
     """The rows with the prover's label and depth where they have none, and its labels where it has any."""
-    decider, rows, proved = Decider(), [], list[bool | None]()
+    decider, rows, proved = FallbackProver(), [], list[bool | None]()
     for example in examples:
         try:
             conclusion = decider.decide(example.context, example.claim)

@@ -1,13 +1,11 @@
 """The well-founded model of ground rules, and a shallowest derivation of all that is true in it."""
 
-from __future__ import annotations
-
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from nspdsl.rules.grounding import Instance
-from nspdsl.rules.logic import Atom, Literal
+from nspdsl.rules.logic import Atom, SignedAtom
 
 
 class Derivation(NamedTuple):
@@ -15,14 +13,14 @@ class Derivation(NamedTuple):
     depth: int
 
 
-class Model(NamedTuple):
+class WellFoundedModel(NamedTuple):
     """`undefined` atoms hang on a cycle through negation. No rule may rely on them either way."""
 
-    derivations: dict[Literal, Derivation]
+    derivations: dict[SignedAtom, Derivation]
     undefined: set[Atom]
 
 
-def well_founded(instances: Sequence[Instance]) -> Model:
+def well_founded(instances: Sequence[Instance]) -> WellFoundedModel:
     """Each group of atoms that depend on each other is settled by an alternating fixed point."""
     concluding: dict[Atom, list[Instance]] = defaultdict(list)
     for instance in instances:
@@ -40,10 +38,12 @@ def well_founded(instances: Sequence[Instance]) -> Model:
             true.update(each.atom for each in _derive(own, given=true, blocked=possible))
             if len(true) == size or true.issuperset(group):
                 break
-    return Model(_derive(instances, given=set(), blocked=possible), possible - true)
+    return WellFoundedModel(_derive(instances, given=set(), blocked=possible), possible - true)
 
 
-def _derive(instances: Sequence[Instance], given: set[Atom], blocked: set[Atom]) -> dict[Literal, Derivation]:
+def _derive(
+    instances: Sequence[Instance], given: set[Atom], blocked: set[Atom]
+) -> dict[SignedAtom, Derivation]:
     """All that follows, breadth first, where "not" holds of the atoms that aren't `blocked`."""
     waiting: dict[Atom, list[int]] = defaultdict(list)
     missing: dict[int, int] = {}
@@ -58,7 +58,7 @@ def _derive(instances: Sequence[Instance], given: set[Atom], blocked: set[Atom])
                 ready.appendleft(Derivation(instance, 0))
             elif not needed:
                 ready.append(Derivation(instance, 1))
-    derivations: dict[Literal, Derivation] = {}
+    derivations: dict[SignedAtom, Derivation] = {}
     while ready:
         derivation = ready.popleft()
         literal = derivation.instance.conclusion

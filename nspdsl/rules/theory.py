@@ -1,7 +1,5 @@
 """A text of facts and rules, and what follows from it."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -12,10 +10,10 @@ from nspdsl.errors import InputError
 from nspdsl.printing import shorten
 from nspdsl.rules.english import Lexicon
 from nspdsl.rules.grounding import ground, key_of, keys_for, match
-from nspdsl.rules.logic import Atom, Literal, Rule, is_variable
+from nspdsl.rules.logic import Atom, Rule, SignedAtom, is_variable
+from nspdsl.rules.parser import GrammarError, read_rules
 from nspdsl.rules.proofs import Conclusion, Kind, ProofNode
-from nspdsl.rules.reading import GrammarError, read_rules
-from nspdsl.rules.semantics import Model, well_founded
+from nspdsl.rules.semantics import WellFoundedModel, well_founded
 from nspdsl.tagging.tags import check_length
 
 # Enough to find a near miss, where a rule's other variable could be any of thousands of entities.
@@ -52,14 +50,16 @@ class Theory:
         is_known = len(lexicon.entities) == len(self.lexicon.entities)
         model = self._model if is_known else self._solve(list(lexicon.entities))
         builder = _Builder(model, lexicon, self._concluding)
-        for literal in Literal(atom), Literal(atom, positive=False):
+        for literal in SignedAtom(atom), SignedAtom(atom, positive=False):
             if literal in model.derivations:
                 return Conclusion(
                     literal.positive == positive, builder.proof(_Goal(literal)), self.context, claim
                 )
-        return Conclusion(not positive, builder.proof(_Goal(Literal(atom), holds=False)), self.context, claim)
+        return Conclusion(
+            not positive, builder.proof(_Goal(SignedAtom(atom), holds=False)), self.context, claim
+        )
 
-    def _solve(self, entities: Sequence[str]) -> Model:
+    def _solve(self, entities: Sequence[str]) -> WellFoundedModel:
         model = well_founded(ground(self.rules, entities))
         for literal, (instance, _) in model.derivations.items():
             if not literal.positive and (other := model.derivations.get(literal.negated())):
@@ -80,7 +80,7 @@ class Theory:
 
 
 class _Goal(NamedTuple):
-    literal: Literal
+    literal: SignedAtom
     holds: bool = True
     is_condition: bool = False
 
@@ -93,7 +93,7 @@ class _Step(NamedTuple):
 
 
 class _Builder:
-    def __init__(self, model: Model, lexicon: Lexicon, concluding: dict[Atom, list[Rule]]) -> None:
+    def __init__(self, model: WellFoundedModel, lexicon: Lexicon, concluding: dict[Atom, list[Rule]]) -> None:
         self._model, self._lexicon, self._concluding = model, lexicon, concluding
         self._failing: set[Atom] = set()
 
@@ -134,9 +134,9 @@ class _Builder:
             tuple(_Goal(each, True, not each.positive) for each in instance.conditions),
         )
 
-    def _failure(self, literal: Literal) -> _Step:
+    def _failure(self, literal: SignedAtom) -> _Step:
         atom = literal.atom
-        if not literal.positive and Literal(atom) in self._model.derivations:
+        if not literal.positive and SignedAtom(atom) in self._model.derivations:
             return _Step(Kind.FAILED, reason="fails: the opposite is proved")
         if atom in self._model.undefined:
             return _Step(Kind.FAILED, reason="fails: it hangs on a cycle through negation")
@@ -153,7 +153,7 @@ class _Builder:
         rule, unmet = min(fresh, key=lambda attempt: len(attempt[1]))
         return _Step(Kind.FAILED, rule, (_Goal(unmet[0], holds=False),), "fails")
 
-    def _attempts(self, atom: Atom) -> Iterator[tuple[Rule, list[Literal]]]:
+    def _attempts(self, atom: Atom) -> Iterator[tuple[Rule, list[SignedAtom]]]:
         """Each way in which a rule could give the atom, with the conditions that aren't met."""
         for rule in (rule for key in keys_for(atom) for rule in self._concluding.get(key, ())):
             if (binding := match(rule.conclusion.atom, atom, {})) is not None:
@@ -164,8 +164,8 @@ class _Builder:
                     conditions = (each.bound(whole) for each in rule.conditions)
                     yield rule, [each for each in conditions if not self._is_met(each)]
 
-    def _is_met(self, condition: Literal) -> bool:
-        is_proved = Literal(condition.atom) in self._model.derivations
+    def _is_met(self, condition: SignedAtom) -> bool:
+        is_proved = SignedAtom(condition.atom) in self._model.derivations
         return (
             is_proved if condition.positive else not is_proved and condition.atom not in self._model.undefined
         )

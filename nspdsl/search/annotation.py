@@ -1,30 +1,28 @@
 """One question's programs: those supplied if they give its answer, or else the best that a search finds."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
 
-from nspdsl.claims.rewriting import call, normalise
 from nspdsl.data.qa import QaExample
 from nspdsl.errors import LimitError
+from nspdsl.features.v1.terms import TermIndex
 from nspdsl.language import Language, Literal, NullWord, Symbol, compile, run, unparse
+from nspdsl.language.rewriting import call, normalise
 from nspdsl.limits import MAX_SEARCHED_PASSAGE, MAX_SEARCHED_QUESTION
 from nspdsl.printing import format_value
 from nspdsl.questions.answers import Answer
-from nspdsl.questions.scoring import score
-from nspdsl.questions.wording import scale_asked, step_asked
+from nspdsl.questions.formatting import scale_asked, step_asked
 from nspdsl.search.arithmetic import pairs, single_terms, triples, word_problems
 from nspdsl.search.choices import choices
 from nspdsl.search.gaps import time_gaps
 from nspdsl.search.goal import Found, Goal
 from nspdsl.search.groups import aggregates, counts
 from nspdsl.search.scores import scores
-from nspdsl.search.terms import Reading
 from nspdsl.tagging import Prepared, Tag, read_value
+from nspdsl.text.f1 import score
 from nspdsl.values import Null, Type, Value
 
 _NULL = unparse(NullWord())
@@ -38,7 +36,7 @@ _LEAST_F1 = 0.6
 _LARGEST_FLOAT = 2**53
 
 
-class Source(StrEnum):
+class ProgramSource(StrEnum):
     SUPPLIED = "supplied"
     SEARCH = "search"
     NOT_NEEDED = "not needed"
@@ -51,7 +49,7 @@ class Annotation:
 
     programs: tuple[str, ...]
     tags: tuple[Tag, ...]
-    source: Source
+    source: ProgramSource
     mismatches: tuple[str, ...] = ()
 
 
@@ -67,15 +65,17 @@ def annotate(
     faults = {program: _fault(program, prepared, answer, language) for program in example.programs}
     mismatches = tuple(filter(None, faults.values()))
     if kept := [str(compile(program, language=language)) for program, fault in faults.items() if not fault]:
-        return Annotation(tuple(dict.fromkeys(kept))[:most], prepared.tags, Source.SUPPLIED, mismatches)
+        return Annotation(
+            tuple(dict.fromkeys(kept))[:most], prepared.tags, ProgramSource.SUPPLIED, mismatches
+        )
     _check_lengths(example)
     programs = _search(prepared, answer, 1, most, deadline)
     if not programs and answer.number is not None and (scale := scale_asked(example.question)) > 1:
         programs = _search(prepared, answer, scale, most, deadline)
     if programs or answer.number is not None:
-        source = Source.SEARCH if programs else Source.NOT_FOUND
+        source = ProgramSource.SEARCH if programs else ProgramSource.NOT_FOUND
         return Annotation(tuple(programs), prepared.tags, source, mismatches)
-    return Annotation((_NULL,), prepared.tags, Source.NOT_NEEDED, mismatches)
+    return Annotation((_NULL,), prepared.tags, ProgramSource.NOT_NEEDED, mismatches)
 
 
 def _search(prepared: Prepared, answer: Answer, scale: int, most: int, deadline: float) -> list[str]:
@@ -137,14 +137,14 @@ def _fault(program: str, prepared: Prepared, answer: Answer, language: Language 
 
 
 def _candidates(prepared: Prepared, answer: Answer, scale: int, deadline: float) -> Iterator[Found]:
-    reading = Reading(prepared)
-    yield from choices(reading, answer)
+    context = TermIndex(prepared)
+    yield from choices(context, answer)
     for tag in prepared.tags:
         if tag.type is not Type.NUMBER and gives(tag.value, answer):
-            yield Found(Symbol(tag.symbol), sum(reading.nearness(tag.start, tag.end).values()))
+            yield Found(Symbol(tag.symbol), sum(context.nearness(tag.start, tag.end).values()))
     if answer.number is None or abs(answer.number) > _LARGEST_FLOAT:
         return
-    goal = Goal(reading, float(answer.number * scale), float(_step(answer, reading.question) * scale))
+    goal = Goal(context, float(answer.number * scale), float(_step(answer, context.question) * scale))
     for search in _SEARCHES:
         for found in search(goal):
             yield found

@@ -1,15 +1,13 @@
 """Programs of one to three terms."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import partial
 from itertools import combinations, permutations
 
-from nspdsl.claims.rewriting import call
+from nspdsl.features.v1.terms import SCORE, YEAR, Term
 from nspdsl.language import Literal
+from nspdsl.language.rewriting import call
 from nspdsl.search.goal import Cue, Found, Goal
-from nspdsl.search.terms import SCORE, YEAR, Term
 
 _HUNDRED, _ONE = Literal(100), Literal(1)
 _MOST_IN_PAIRS = 80
@@ -18,7 +16,7 @@ _MOST_IN_MIXED_TRIPLES = 7
 
 
 def single_terms(goal: Goal) -> Iterator[Found]:
-    for term in goal.reading.terms:
+    for term in goal.context.terms:
         if goal.is_met(term.value):
             yield Found(
                 term.node, goal.agreement([term]) + 1 - 3 * goal.has(Cue.COMPARISON) - (term.unit == SCORE)
@@ -64,7 +62,7 @@ def triples(goal: Goal) -> Iterator[Found]:
 
 def word_problems(goal: Goal) -> Iterator[Found]:
     """Two steps with a product or a quotient. Among many figures, some such program always fits by chance."""
-    terms = goal.reading.terms
+    terms = goal.context.terms
     for first, second, third in permutations(terms if len(terms) <= _MOST_IN_MIXED_TRIPLES else (), 3):
         for inner, value in _steps(first.value, second.value):
             step = call(inner, first.node, second.node)
@@ -93,7 +91,7 @@ def _products(goal: Goal, one: Term, other: Term) -> Iterator[Found]:
         if goal.is_met(value, divides=is_percentage):
             # The terms of a product are seldom in one unit, so each is judged alone.
             agreement = (goal.agreement([one]) + goal.agreement([other])) / 2
-            crowding = min(len(goal.reading.terms) / 4, 3)
+            crowding = min(len(goal.context.terms) / 4, 3)
             yield Found(program, agreement + 1.5 * goal.has(Cue.RATIO) - 1 - crowding)
 
 
@@ -111,4 +109,4 @@ def _sum(goal: Goal) -> float:
 
 
 def _likeliest(goal: Goal, most: int) -> list[Term]:
-    return sorted(goal.reading.terms, key=lambda term: -goal.agreement([term]))[:most]
+    return sorted(goal.context.terms, key=lambda term: -goal.agreement([term]))[:most]

@@ -1,17 +1,15 @@
 """Programs for questions that offer a choice, such as "Which came first, the siege or the treaty?"."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from itertools import product
 
-from nspdsl.claims.rewriting import call
+from nspdsl.features.v1.terms import ORDINAL, SCORE, YEAR, TermIndex
 from nspdsl.language import Literal, Node, Symbol, run, unparse
+from nspdsl.language.rewriting import call
 from nspdsl.questions.answers import Answer
-from nspdsl.questions.scoring import score
 from nspdsl.search.goal import Found
-from nspdsl.search.terms import ORDINAL, SCORE, YEAR, Reading
+from nspdsl.text.f1 import score
 from nspdsl.values import Type
 
 _OFFERS = [
@@ -29,19 +27,19 @@ _MOST_FOR_AN_OPTION = 3
 _LEAST_NEARNESS = 0.15
 
 
-def choices(reading: Reading, answer: Answer) -> Iterator[Found]:
+def choices(context: TermIndex, answer: Answer) -> Iterator[Found]:
     """Each option with the figures nearest to its words, where they pick the one most like the answer."""
-    offer = next(filter(None, (pattern.search(reading.question) for pattern in _OFFERS)), None)
+    offer = next(filter(None, (pattern.search(context.question) for pattern in _OFFERS)), None)
     if offer is None:
         return
     options = [offer[each].strip('"“”«»') for each in ("one", "other")]
     right = max(options, key=lambda option: score([option], answer.spans))
-    words = [reading.words_of(option) for option in options]
-    shared = [word for word in reading.asked if not any(word in each for each in words)]
+    words = [context.words_of(option) for option in options]
+    shared = [word for word in context.asked if not any(word in each for each in words)]
     own = [[word for word in one if word not in other] for one, other in (words, words[::-1])]
     for (function, of_time), cue in _ORDERS.items():
-        if re.search(rf"\b(?:{cue})\b", reading.question[: offer.start("one")], re.IGNORECASE):
-            figures = [_figures(reading, each, shared, of_time) for each in own]
+        if re.search(rf"\b(?:{cue})\b", context.question[: offer.start("one")], re.IGNORECASE):
+            figures = [_figures(context, each, shared, of_time) for each in own]
             for (one, unit, fit), (other, other_unit, other_fit) in product(*figures):
                 if of_time and unit != other_unit:
                     one, other = call("year", one), call("year", other)
@@ -51,18 +49,18 @@ def choices(reading: Reading, answer: Answer) -> Iterator[Found]:
                         for label, node in zip(options, (one, other), strict=True)
                     )
                     program = call(function, *pairs)
-                    if run(unparse(program), reading.prepared) == right:
+                    if run(unparse(program), context.prepared) == right:
                         yield Found(program, fit + other_fit)
 
 
 def _figures(
-    reading: Reading, words: list[str], shared: list[str], of_time: bool
+    context: TermIndex, words: list[str], shared: list[str], of_time: bool
 ) -> list[tuple[Node, str | None, float]]:
-    units = {term.node: term.unit for term in reading.terms}
+    units = {term.node: term.unit for term in context.terms}
     # "More touchdowns" asks for a count, which their yards don't give.
-    unfit = {ORDINAL, SCORE} | (set() if _OF_LENGTH.search(reading.question) else {"yard"})
+    unfit = {ORDINAL, SCORE} | (set() if _OF_LENGTH.search(context.question) else {"yard"})
     figures: list[tuple[Node, str | None, float]] = []
-    for tag in reading.prepared.tags:
+    for tag in context.prepared.tags:
         node = Symbol(tag.symbol)
         unit = "date" if tag.type is Type.DATE else units.get(node, ORDINAL)
         # The 18 of "18 to 24" names an option, and doesn't measure it.
@@ -73,7 +71,7 @@ def _figures(
             and (unit in ("date", YEAR)) == of_time
             and not is_label
         ):
-            near, context = (reading.nearness(tag.start, tag.end, each).values() for each in (words, shared))
+            near, around = (context.nearness(tag.start, tag.end, each).values() for each in (words, shared))
             if (nearness := sum(near) / max(len(near), 1)) >= _LEAST_NEARNESS:
-                figures.append((node, unit, nearness + 0.1 * sum(context)))
+                figures.append((node, unit, nearness + 0.1 * sum(around)))
     return sorted(figures, key=lambda figure: -figure[2])[:_MOST_FOR_AN_OPTION]

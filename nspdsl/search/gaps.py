@@ -1,15 +1,13 @@
 """Programs for the time between two dates, times or clock readings."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from itertools import permutations
 
-from nspdsl.claims.rewriting import call
+from nspdsl.features.v1.terms import Term
 from nspdsl.language import Literal, Node, Symbol
+from nspdsl.language.rewriting import call
 from nspdsl.search.goal import Found, Goal
-from nspdsl.search.terms import Term
 from nspdsl.values import Type
 
 _UNIT_ASKED = re.compile(r"how many (?:\w+ ){0,2}?(year|month|day|hour|minute|second)s\b", re.IGNORECASE)
@@ -19,7 +17,7 @@ _MOST_MOMENTS = 12
 
 def time_gaps(goal: Goal) -> Iterator[Found]:
     """Every likely gap. The calendar is the interpreter's business, so it picks out those that are right."""
-    asked = _UNIT_ASKED.search(goal.reading.question)
+    asked = _UNIT_ASKED.search(goal.context.question)
     if asked is None:
         return
     unit = asked[1].lower()
@@ -34,12 +32,12 @@ def time_gaps(goal: Goal) -> Iterator[Found]:
 
 
 def _moments(goal: Goal, unit: str) -> Iterator[Term]:
-    reading = goal.reading
+    context = goal.context
     types = {Type.DATE} if unit in ("year", "month", "day") else {Type.TIME, Type.DURATION}
-    tags = [tag for tag in reading.prepared.tags if tag.type in types]
+    tags = [tag for tag in context.prepared.tags if tag.type in types]
     for tag in tags:
-        near = reading.nearness(tag.start, tag.end) if tag.symbol[0] == "N" else {}
+        near = context.nearness(tag.start, tag.end) if tag.symbol[0] == "N" else {}
         yield Term(Symbol(tag.symbol), 0.0, None, tag.start, near, in_question=tag.symbol[0] == "Q")
-    for month in _MONTH.finditer(reading.passage) if unit == "month" else ():
+    for month in _MONTH.finditer(context.passage) if unit == "month" else ():
         if not any(tag.start <= month.start() < tag.end for tag in tags):
-            yield Term(Literal(month[0]), 0.0, None, month.start(), reading.nearness(*month.span()))
+            yield Term(Literal(month[0]), 0.0, None, month.start(), context.nearness(*month.span()))

@@ -1,7 +1,5 @@
 """What a question asks for, and how well a program's terms agree with it."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Sequence
@@ -9,8 +7,8 @@ from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
 
+from nspdsl.features.v1.terms import ORDINAL, SCORE, YEAR, Term, TermIndex
 from nspdsl.language import Node
-from nspdsl.search.terms import ORDINAL, SCORE, YEAR, Reading, Term
 
 _UNITS_ASKED = {
     r"\byards?\b|how (?:long|far) (?:was|were)": {"yard"},
@@ -51,7 +49,7 @@ class Found:
 class Goal:
     """A number to reach, written to the nearest `step`."""
 
-    reading: Reading
+    context: TermIndex
     value: float
     step: float
 
@@ -65,7 +63,7 @@ class Goal:
     @cached_property
     def units(self) -> frozenset[str | None]:
         """The units that the answer may be made from, if the question names one."""
-        head = self.reading.question[:_HEAD_LENGTH].lower()
+        head = self.context.question[:_HEAD_LENGTH].lower()
         named = [
             (found.start(), units) for cue, units in _UNITS_ASKED.items() if (found := re.search(cue, head))
         ]
@@ -91,7 +89,7 @@ class Goal:
 
     def names(self, term: Term) -> bool:
         """Whether the question names the thing that the term counts or measures."""
-        return not term.kinds.isdisjoint(self.reading.asked)
+        return not term.kinds.isdisjoint(self.context.asked)
 
     def _misfit(self, term: Term) -> float:
         if self.units:
@@ -102,4 +100,4 @@ class Goal:
 
     @cached_property
     def _cues(self) -> set[Cue]:
-        return {cue for cue in Cue if re.search(cue.value, self.reading.question, re.IGNORECASE)}
+        return {cue for cue in Cue if re.search(cue.value, self.context.question, re.IGNORECASE)}

@@ -1,18 +1,16 @@
 """Programs over a group of like terms: sums, means, extremes and counts."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from nspdsl.claims.bounds import BOUNDS
-from nspdsl.claims.rewriting import call
+from nspdsl.features.v1.football import PLAYS
+from nspdsl.features.v1.terms import ORDINAL, SCORE, YEAR, Term, stems
 from nspdsl.language import Literal, Node, Symbol
-from nspdsl.search.football import PLAYS
+from nspdsl.language.bounds import BOUNDS
+from nspdsl.language.rewriting import call
 from nspdsl.search.goal import Cue, Found, Goal
-from nspdsl.search.terms import ORDINAL, SCORE, YEAR, Term, stems
 
 _MOST_IN_GROUP = 12
 _MOST_COUNTED = 20
@@ -46,7 +44,7 @@ def counts(goal: Goal) -> Iterator[Found]:
     prior = -3.0 if goal.units else 0.0
     for group in _like_terms(goal):
         if not any(
-            goal.names(term) or (term.kinds & PLAYS and _ANY_PLAY.search(goal.reading.question))
+            goal.names(term) or (term.kinds & PLAYS and _ANY_PLAY.search(goal.context.question))
             for term in group
         ):
             continue
@@ -72,12 +70,12 @@ def counts(goal: Goal) -> Iterator[Found]:
 
 
 def _counts_within_bounds(goal: Goal, group: list[Term]) -> Iterator[Found]:
-    limits = [tag for tag in goal.reading.prepared.tags if tag.symbol[0] == "Q"]
+    limits = [tag for tag in goal.context.prepared.tags if tag.symbol[0] == "Q"]
     values = {
-        term.node: term.value for term in goal.reading.terms if term.in_question and term.unit != ORDINAL
+        term.node: term.value for term in goal.context.terms if term.in_question and term.unit != ORDINAL
     }
     limits = [tag for tag in limits if Symbol(tag.symbol) in values]
-    question = goal.reading.question.lower()
+    question = goal.context.question.lower()
     if len(limits) == 2 and "between" in question:
         operators = [">=", "<="]
     elif len(limits) == 1 and (bound := BOUNDS.get(limits[0].qualifier or "")):
@@ -103,10 +101,10 @@ def _counts_within_bounds(goal: Goal, group: list[Term]) -> Iterator[Found]:
 
 def _gaps_between_counts(goal: Goal, group: list[Term], gap: int) -> Iterator[Found]:
     """Each side of "more A than B" takes the terms that are nearer to its own words."""
-    sides = re.split(r"\b(?:than|compared (?:to|with))\b", goal.reading.question)
+    sides = re.split(r"\b(?:than|compared (?:to|with))\b", goal.context.question)
     if len(sides) != 2:
         return
-    words = [goal.reading.words_of(side) for side in sides]
+    words = [goal.context.words_of(side) for side in sides]
     own = [
         [word for word in one if word not in other and word not in PLAYS]
         for one, other in (words, words[::-1])
@@ -127,25 +125,25 @@ def _gaps_between_counts(goal: Goal, group: list[Term], gap: int) -> Iterator[Fo
 def _like_terms(goal: Goal) -> list[list[Term]]:
     """The terms of each unit, and those of them that a word of the question follows. Likeliest first."""
     groups: dict[tuple[str | None, str], list[Term]] = defaultdict(list)
-    for term in sorted(goal.reading.terms, key=lambda term: -term.relevance):
+    for term in sorted(goal.context.terms, key=lambda term: -term.relevance):
         if not term.in_question and term.unit not in (YEAR, ORDINAL, SCORE):
-            for kind in [*sorted(term.kinds.intersection(goal.reading.asked)), *([""] if term.unit else [])]:
+            for kind in [*sorted(term.kinds.intersection(goal.context.asked)), *([""] if term.unit else [])]:
                 groups[term.unit, kind].append(term)
     return list(map(list, dict.fromkeys(tuple(group[:_MOST_IN_GROUP]) for group in groups.values())))
 
 
 def _mentions(goal: Goal) -> Iterator[list[Term]]:
     """The places where the passage names what is counted, for things that come with no figure."""
-    counted = _COUNTED.search(goal.reading.question)
-    for stem in goal.reading.words_of(counted[1]) if counted else ():
-        found = (word for word in re.finditer(r"\w+", goal.reading.passage) if stems(word[0]) == [stem])
+    counted = _COUNTED.search(goal.context.question)
+    for stem in goal.context.words_of(counted[1]) if counted else ():
+        found = (word for word in re.finditer(r"\w+", goal.context.passage) if stems(word[0]) == [stem])
         yield sorted((_quoted(goal, word) for word in found), key=lambda term: -term.relevance)
 
 
 def _lists(goal: Goal) -> Iterator[list[Term]]:
     """Names, or years, with commas and "and" between them."""
-    passage = goal.reading.passage
-    years = [term for term in goal.reading.terms if term.unit == YEAR and not term.in_question]
+    passage = goal.context.passage
+    years = [term for term in goal.context.terms if term.unit == YEAR and not term.in_question]
     for found in _YEARS.finditer(passage):
         yield [term for term in years if found.start() <= term.start < found.end()]
     for found in _LIST.finditer(passage):
@@ -153,7 +151,7 @@ def _lists(goal: Goal) -> Iterator[list[Term]]:
 
 
 def _quoted(goal: Goal, found: re.Match[str]) -> Term:
-    return Term(Literal(found[0]), 0.0, None, found.start(), goal.reading.nearness(*found.span()))
+    return Term(Literal(found[0]), 0.0, None, found.start(), goal.context.nearness(*found.span()))
 
 
 def _fit(goal: Goal, chosen: Sequence[Term], group: Sequence[Term], counted: bool = False) -> float:

@@ -1,7 +1,5 @@
 """A file's rows with their programs, searched on every core."""
 
-from __future__ import annotations
-
 import signal
 from collections import Counter
 from collections.abc import Iterator, Sequence

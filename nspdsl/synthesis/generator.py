@@ -1,7 +1,5 @@
 """The mix of generated examples."""
 
-from __future__ import annotations
-
 import random
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -14,19 +12,19 @@ from nspdsl.data.duplicates import NearDuplicates
 from nspdsl.data.nli import NliExample
 from nspdsl.errors import InputError
 from nspdsl.language import Symbol
-from nspdsl.synthesis.filling import Odds, fill
+from nspdsl.synthesis.claim_rows import Odds, fill
 from nspdsl.synthesis.mawps import read_mawps
 from nspdsl.synthesis.rephrasing import with_aside
 from nspdsl.synthesis.scenario import (
     SLOT,
+    ClaimKind,
     ClaimTemplate,
-    Kind,
     Scenario,
     as_written,
     bundled_scenarios,
     slot_symbol,
 )
-from nspdsl.words import sentences
+from nspdsl.text.words import sentences
 
 _Item = TypeVar("_Item")
 
@@ -66,9 +64,9 @@ def _examples(scenarios: list[Scenario], rng: random.Random) -> Iterator[NliExam
             example = _unrelated(rng.choice(scenarios), rng.choice(scenarios), rng)
         else:
             scenario, claim = next(claims)
-            if claim.kind is Kind.UNSETTLED and rng.random() < _UNSETTLED_SKIPPED:
+            if claim.kind is ClaimKind.UNSETTLED and rng.random() < _UNSETTLED_SKIPPED:
                 continue
-            odds = _UNSETTLED_ODDS if claim.kind is Kind.UNSETTLED else Odds()
+            odds = _UNSETTLED_ODDS if claim.kind is ClaimKind.UNSETTLED else Odds()
             premise = _with_distractor(scenario.premise, rng.choice(scenarios), rng)
             example = fill(
                 with_aside(premise, rng) if rng.random() < _ASIDE_SHARE else premise, claim, odds, rng
@@ -88,12 +86,15 @@ def _restated(scenario: Scenario, rng: random.Random) -> NliExample | None:
     premise = scenario.premise if rng.random() < 0.6 else sentence
     if not slots or rng.random() < 0.05:
         return fill(
-            scenario.premise, ClaimTemplate(Kind.VERBAL, sentence, label=Label.ENTAILMENT), Odds(), rng
+            scenario.premise, ClaimTemplate(ClaimKind.VERBAL, sentence, label=Label.ENTAILMENT), Odds(), rng
         )
     slot = rng.choice(slots)
     text = f"{sentence[: slot.start('name')]}x{sentence[slot.end('written') :]}"
     return fill(
-        premise, ClaimTemplate(Kind.COMPUTED, text, (Symbol(slot_symbol(slot["name"])),)), _RESTATED_ODDS, rng
+        premise,
+        ClaimTemplate(ClaimKind.COMPUTED, text, (Symbol(slot_symbol(slot["name"])),)),
+        _RESTATED_ODDS,
+        rng,
     )
 
 
@@ -102,7 +103,7 @@ def _unrelated(scenario: Scenario, other: Scenario, rng: random.Random) -> NliEx
     example = fill(other.premise, claim, Odds(), rng)
     if example is None or other is scenario:
         return None
-    return fill(scenario.premise, ClaimTemplate(Kind.VERBAL, example.hypothesis), Odds(), rng)
+    return fill(scenario.premise, ClaimTemplate(ClaimKind.VERBAL, example.hypothesis), Odds(), rng)
 
 
 def _with_distractor(premise: str, other: Scenario, rng: random.Random) -> str:

@@ -1,22 +1,20 @@
 """MAWPS word problems: as questions, and as scenarios in which the question is turned into a statement."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
-from nspdsl.claims.rewriting import call, rename, symbols_in
 from nspdsl.data.qa import QaExample
 from nspdsl.data.records import Record, read_records
 from nspdsl.errors import InputError
 from nspdsl.language import Literal, Node, Symbol, run, unparse
+from nspdsl.language.rewriting import call, rename, symbols_in
 from nspdsl.printing import format_value
 from nspdsl.questions.answers import Answer, AnswerType
 from nspdsl.search.annotation import gives
-from nspdsl.synthesis.scenario import ClaimTemplate, Kind, Scenario, slot_symbol
+from nspdsl.synthesis.scenario import ClaimKind, ClaimTemplate, Scenario, slot_symbol
 
 _OPERATIONS = {"+": "add", "-": "diff", "*": "mul", "/": "div"}
 _NUMBER = re.compile(r"number(\d)")
@@ -68,7 +66,9 @@ def read_mawps(path: str | Path) -> Iterator[Scenario]:
         if statement and is_clear and not re.search(r"\. \w+$", body):
             numbers = record.text("numbers").split()
             premise = _with_slots(body.rstrip(".,") + ".", numbers)
-            claim = ClaimTemplate(Kind.COMPUTED, _with_slots(statement, numbers), (_tree(iter(equation)),))
+            claim = ClaimTemplate(
+                ClaimKind.COMPUTED, _with_slots(statement, numbers), (_tree(iter(equation)),)
+            )
             yield Scenario(premise, (claim,))
 
 

@@ -1,6 +1,4 @@
-"""The model-written passages in `passages/`, with their questions. `docs/training.md` has the format."""
-
-from __future__ import annotations
+"""The model-written passages in `passages/`, with their questions. `docs/generating.md` has the format."""
 
 import re
 from collections.abc import Iterator
@@ -10,7 +8,7 @@ from nspdsl.data.qa import QaExample
 from nspdsl.errors import InputError
 from nspdsl.language import compile
 from nspdsl.questions.answers import Answer
-from nspdsl.questions.wording import answer_text
+from nspdsl.questions.formatting import answer_text
 from nspdsl.tagging import Prepared, prepare
 from nspdsl.values import Null
 

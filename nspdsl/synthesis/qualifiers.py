@@ -1,6 +1,6 @@
 """The wordings of bounds and hedges. One that is listed twice is drawn twice as often."""
 
-from nspdsl.claims.bounds import BOUNDS
+from nspdsl.language.bounds import BOUNDS
 
 WORDINGS = {
     BOUNDS["over"]: ["more than", "more than", "more than", "over", "over", "in excess of", "upwards of"],

@@ -1,14 +1,12 @@
 """Fresh values for a scenario's slots, and the wrong values that a claim may state."""
 
-from __future__ import annotations
-
 import math
 import random
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
-from nspdsl.claims.rewriting import call
 from nspdsl.language import Call, Node, Symbol, run, unparse
+from nspdsl.language.rewriting import call
 from nspdsl.synthesis.numerals import looks_like_year
 from nspdsl.synthesis.scenario import slot_value
 

@@ -1,20 +1,18 @@
 """The mix of generated questions."""
 
-from __future__ import annotations
-
 import random
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from nspdsl.claims.rewriting import rename
 from nspdsl.data.duplicates import NearDuplicates
 from nspdsl.data.qa import QaExample
 from nspdsl.language import parse, unparse
-from nspdsl.synthesis.asking import questions_about
+from nspdsl.language.rewriting import rename
 from nspdsl.synthesis.mawps import read_mawps_questions
+from nspdsl.synthesis.passage_questions import questions_about
 from nspdsl.synthesis.passages import bundled_passages, examples_of
-from nspdsl.words import sentences
+from nspdsl.text.words import sentences
 
 _DISTRACTOR_SHARE = 0.3
 

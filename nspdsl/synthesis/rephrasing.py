@@ -1,7 +1,5 @@
 """Changes of wording: negated claims, ranges, bounds as verbs, and figures that don't matter."""
 
-from __future__ import annotations
-
 import random
 import re
 

@@ -1,9 +1,7 @@
 """Scenarios: a premise with slots for its quantities, and claims with the arithmetic that settles them.
 
-`docs/training.md` describes the format of the files in `scenarios/`.
+`docs/generating.md` describes the format of the files in `scenarios/`.
 """
-
-from __future__ import annotations
 
 import re
 from dataclasses import dataclass
@@ -19,7 +17,7 @@ SLOT = re.compile(r"(?P<currency>[$£€]?)\{(?P<name>[a-z])(?::(?P<written>[^}]
 CLAIMED_SLOTS = "xy"
 
 
-class Kind(StrEnum):
+class ClaimKind(StrEnum):
     COMPUTED = "="
     UNSETTLED = "?"
     CONDITION = "!"
@@ -30,7 +28,7 @@ class Kind(StrEnum):
 class ClaimTemplate:
     """`expressions` compute the claimed slots. In an unsettled claim they are only a temptation."""
 
-    kind: Kind
+    kind: ClaimKind
     text: str
     expressions: tuple[Node, ...] = ()
     label: Label = Label.NEUTRAL
@@ -77,8 +75,8 @@ def _scenario(premise: str, *claims: str) -> Scenario:
 
 
 def _claim(line: str) -> ClaimTemplate:
-    kind = Kind(line[0])
+    kind = ClaimKind(line[0])
     head, text = line[1:].rsplit(" | ", 1)
-    if kind is Kind.VERBAL:
+    if kind is ClaimKind.VERBAL:
         return ClaimTemplate(kind, text, label=Label.read(head))
     return ClaimTemplate(kind, text, tuple(map(parse_expression, head.split(";"))))

@@ -1,14 +1,12 @@
 """Reads a number together with its sign, currency, abbreviated scale and unit."""
 
-from __future__ import annotations
-
 from fractions import Fraction
 from typing import Final
 
 from nspdsl.tagging.cardinals import CARDINALS, read_cardinal
 from nspdsl.tagging.fractions import add_fraction, read_fraction
 from nspdsl.tagging.idioms import is_figure_of_speech
-from nspdsl.tagging.mentions import Mention, Reading
+from nspdsl.tagging.mentions import Mention, ParsedNumber
 from nspdsl.tagging.tokens import Tokens, word_set
 from nspdsl.tagging.units import PERCENT, currency_before, is_currency, is_currency_sign, unit_at
 
@@ -34,14 +32,14 @@ _CALENDAR_UNITS: Final = word_set("day week month year")
 
 def read_amount(tokens: Tokens, index: int, floor: int) -> Mention | None:
     """The amount whose number starts at the token. Tokens before `floor` belong to an earlier mention."""
-    reading = _read_number(tokens, index)
-    if reading is None:
+    parsed = _read_number(tokens, index)
+    if parsed is None:
         return None
-    mention = Mention(index, reading.stop, reading.value, scale=reading.scale, is_ordinal=reading.is_ordinal)
-    if not reading.is_ordinal:
+    mention = Mention(index, parsed.stop, parsed.value, scale=parsed.scale, is_ordinal=parsed.is_ordinal)
+    if not parsed.is_ordinal:
         is_negative = _take_prefixes(tokens, mention, floor)
-        factor = _take_scale_abbreviation(tokens, mention) if reading.scale == 1 else 1
-        mention.value = reading.value * (-factor if is_negative else factor)
+        factor = _take_scale_abbreviation(tokens, mention) if parsed.scale == 1 else 1
+        mention.value = parsed.value * (-factor if is_negative else factor)
         _take_unit(tokens, mention)
     if _is_part_of_a_name(tokens, mention) or is_figure_of_speech(tokens, mention):
         return None
@@ -56,15 +54,15 @@ def read_next_period(tokens: Tokens, index: int) -> Mention | None:
     return None
 
 
-def _read_number(tokens: Tokens, index: int) -> Reading | None:
-    reading = read_fraction(tokens, index) or _read_mixed(tokens, index, joins_and=True)
-    if reading and tokens.words[index - 1] == "between" and "and" in tokens.words[index : reading.stop]:
-        needs_its_and = "and" not in tokens.words[reading.stop : reading.stop + 2]
-        return _read_mixed(tokens, index, joins_and=False) if needs_its_and else reading
-    return reading
+def _read_number(tokens: Tokens, index: int) -> ParsedNumber | None:
+    parsed = read_fraction(tokens, index) or _read_mixed(tokens, index, joins_and=True)
+    if parsed and tokens.words[index - 1] == "between" and "and" in tokens.words[index : parsed.stop]:
+        needs_its_and = "and" not in tokens.words[parsed.stop : parsed.stop + 2]
+        return _read_mixed(tokens, index, joins_and=False) if needs_its_and else parsed
+    return parsed
 
 
-def _read_mixed(tokens: Tokens, index: int, *, joins_and: bool) -> Reading | None:
+def _read_mixed(tokens: Tokens, index: int, *, joins_and: bool) -> ParsedNumber | None:
     whole = read_cardinal(tokens, index, joins_and=joins_and)
     return add_fraction(tokens, index, whole, joins_and=joins_and) if whole else None
 

@@ -1,12 +1,10 @@
 """Reads cardinals and ordinals, in words or digits, with their scale words."""
 
-from __future__ import annotations
-
 from fractions import Fraction
 from typing import Final
 
 from nspdsl.tagging.context import is_plural_noun
-from nspdsl.tagging.mentions import Reading
+from nspdsl.tagging.mentions import ParsedNumber
 from nspdsl.tagging.numerals import read_numeral
 from nspdsl.tagging.tokens import Tokens, word_set
 
@@ -54,7 +52,7 @@ _SCALES_AFTER_A_NUMBER: Final = (
 _VAGUE: Final = word_set("several few many more couple of multi odd")
 
 
-def read_cardinal(tokens: Tokens, index: int, *, joins_and: bool = True) -> Reading | None:
+def read_cardinal(tokens: Tokens, index: int, *, joins_and: bool = True) -> ParsedNumber | None:
     """The longest number at the token. Without `joins_and`, "two hundred and ten" stops at the "and"."""
     if year := _read_spoken_year(tokens, index):
         return year
@@ -68,32 +66,32 @@ def read_cardinal(tokens: Tokens, index: int, *, joins_and: bool = True) -> Read
     return _read_spoken_decimals(tokens, whole)
 
 
-def apply_scales(tokens: Tokens, reading: Reading) -> Reading:
+def apply_scales(tokens: Tokens, parsed: ParsedNumber) -> ParsedNumber:
     """The reading times the scale words that follow it: "million", "hundred thousand"."""
     largest = 1
     while True:
-        index = tokens.skip_hyphen(reading.stop)
+        index = tokens.skip_hyphen(parsed.stop)
         scale = SCALES.get(tokens.words[index], 0)
         if scale <= largest:
-            return reading
-        reading, largest = Reading(reading.value * scale, index + 1, reading.scale * scale), scale
+            return parsed
+        parsed, largest = ParsedNumber(parsed.value * scale, index + 1, parsed.scale * scale), scale
 
 
-def read_below_hundred(tokens: Tokens, index: int) -> Reading | None:
+def read_below_hundred(tokens: Tokens, index: int) -> ParsedNumber | None:
     """A cardinal or ordinal under 100, in words."""
     word = tokens.words[index]
     if word in ORDINALS:
-        return Reading(ORDINALS[word], index + 1, is_ordinal=True)
+        return ParsedNumber(ORDINALS[word], index + 1, is_ordinal=True)
     value = CARDINALS.get(word)
     if value is None:
         return None
     if value >= 20:
         last = tokens.skip_hyphen(index + 1)
         if DIGIT_WORDS.get(tokens.words[last]):
-            return Reading(value + DIGIT_WORDS[tokens.words[last]], last + 1)
+            return ParsedNumber(value + DIGIT_WORDS[tokens.words[last]], last + 1)
         if ORDINALS.get(tokens.words[last], 10) < 10 and _ends_an_ordinal(tokens, index, last):
-            return Reading(value + ORDINALS[tokens.words[last]], last + 1, is_ordinal=True)
-    return Reading(value, index + 1)
+            return ParsedNumber(value + ORDINALS[tokens.words[last]], last + 1, is_ordinal=True)
+    return ParsedNumber(value, index + 1)
 
 
 def _ends_an_ordinal(tokens: Tokens, first: int, last: int) -> bool:
@@ -103,57 +101,59 @@ def _ends_an_ordinal(tokens: Tokens, first: int, last: int) -> bool:
     return tokens.words[last - 1] == "-" or tokens.words[last + 1] not in ("-", "downs", "half", "quarter")
 
 
-def _read_spoken_year(tokens: Tokens, index: int) -> Reading | None:
+def _read_spoken_year(tokens: Tokens, index: int) -> ParsedNumber | None:
     """A year in two halves, such as "nineteen eighty-four", but not "twenty ten-dollar bills"."""
     century = CARDINALS.get(tokens.words[index], 0)
     if not 17 <= century <= 20:
         return None
     if tokens.words[index + 1] in ("oh", "zero") and DIGIT_WORDS.get(tokens.words[index + 2]):
-        return Reading(century * 100 + DIGIT_WORDS[tokens.words[index + 2]], index + 3)
+        return ParsedNumber(century * 100 + DIGIT_WORDS[tokens.words[index + 2]], index + 3)
     rest = read_below_hundred(tokens, index + 1)
     if rest is None or rest.is_ordinal or rest.value < 10:
         return None
     following = tokens.words[rest.stop]
     if following == "-" or following in SCALES or is_plural_noun(tokens, rest.stop):
         return None
-    return Reading(century * 100 + rest.value, rest.stop)
+    return ParsedNumber(century * 100 + rest.value, rest.stop)
 
 
-def _read_head(tokens: Tokens, index: int) -> Reading | None:
+def _read_head(tokens: Tokens, index: int) -> ParsedNumber | None:
     """What a number starts with, before any scale word."""
     word = tokens.words[index]
     if numeral := read_numeral(tokens, index):
         stop = numeral.stop
         if tokens.words[stop] in ORDINAL_SUFFIXES and tokens.is_glued(stop):
-            return Reading(numeral.value, stop + 1, is_ordinal=True)
+            return ParsedNumber(numeral.value, stop + 1, is_ordinal=True)
         return numeral
     if word == "a":
-        return Reading(1, index + 1) if tokens.words[index + 1] in SCALES else None
+        return ParsedNumber(1, index + 1) if tokens.words[index + 1] in SCALES else None
     if word in SCALES or word in ORDINAL_SCALES:
         before = tokens.words[index - 2 if tokens.words[index - 1] == "-" else index - 1]
-        return None if before in _VAGUE or before in SCALES else Reading(1, index)
+        return None if before in _VAGUE or before in SCALES else ParsedNumber(1, index)
     return read_below_hundred(tokens, index)
 
 
 def _read_scales(
-    tokens: Tokens, reading: Reading, *, ceiling: int | None, in_digits: bool, joins_and: bool
-) -> Reading:
+    tokens: Tokens, parsed: ParsedNumber, *, ceiling: int | None, in_digits: bool, joins_and: bool
+) -> ParsedNumber:
     """Takes ever larger scale words under the ceiling, each with the smaller number that trails it."""
     largest = 1
-    while not reading.is_ordinal:
-        index = tokens.skip_hyphen(reading.stop)
+    while not parsed.is_ordinal:
+        index = tokens.skip_hyphen(parsed.stop)
         word = tokens.words[index]
         scale = _SCALES_AFTER_A_NUMBER.get(word, 0)
         if scale <= largest or (ceiling is not None and scale >= ceiling):
             break
         largest = scale
-        reading = Reading(reading.value * scale, index + 1, reading.scale * scale, word in ORDINAL_SCALES)
-        if not reading.is_ordinal and (rest := _read_rest(tokens, index + 1, scale, in_digits, joins_and)):
-            reading = Reading(reading.value + rest.value, rest.stop, reading.scale, rest.is_ordinal)
-    return reading
+        parsed = ParsedNumber(parsed.value * scale, index + 1, parsed.scale * scale, word in ORDINAL_SCALES)
+        if not parsed.is_ordinal and (rest := _read_rest(tokens, index + 1, scale, in_digits, joins_and)):
+            parsed = ParsedNumber(parsed.value + rest.value, rest.stop, parsed.scale, rest.is_ordinal)
+    return parsed
 
 
-def _read_rest(tokens: Tokens, index: int, scale: int, in_digits: bool, joins_and: bool) -> Reading | None:
+def _read_rest(
+    tokens: Tokens, index: int, scale: int, in_digits: bool, joins_and: bool
+) -> ParsedNumber | None:
     """The "and twenty" of "a hundred and twenty", unless it is a number in its own right."""
     link = tokens.words[index]
     first = index + 1 if link in (",", "-") or (link == "and" and joins_and) else index
@@ -182,7 +182,7 @@ def _read_rest(tokens: Tokens, index: int, scale: int, in_digits: bool, joins_an
     return rest if link == "and" or (link != "," and scale <= 1000) else None
 
 
-def _read_spoken_decimals(tokens: Tokens, whole: Reading) -> Reading:
+def _read_spoken_decimals(tokens: Tokens, whole: ParsedNumber) -> ParsedNumber:
     """Adds the "point zero five" after a number."""
     if tokens.words[whole.stop] != "point":
         return whole
@@ -191,4 +191,4 @@ def _read_spoken_decimals(tokens: Tokens, whole: Reading) -> Reading:
         digits, index = digits + str(part.value), part.stop
     if not digits:
         return whole
-    return apply_scales(tokens, Reading(whole.value + Fraction(int(digits), 10 ** len(digits)), index))
+    return apply_scales(tokens, ParsedNumber(whole.value + Fraction(int(digits), 10 ** len(digits)), index))

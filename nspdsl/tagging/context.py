@@ -1,7 +1,5 @@
 """Guesses about neighbouring words, which settle whether a number counts something."""
 
-from __future__ import annotations
-
 from typing import Final
 
 from nspdsl.tagging.tokens import Tokens, word_set

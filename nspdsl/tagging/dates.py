@@ -1,18 +1,16 @@
 """Reads dates that have a month name or an era: "March 3, 1942", "22-23 February", "500 BC"."""
 
-from __future__ import annotations
-
 from typing import Final, NamedTuple
 
 from nspdsl.tagging.cardinals import ORDINAL_SUFFIXES, SCALES, read_below_hundred, read_cardinal
 from nspdsl.tagging.context import is_content_word, is_plural_noun
 from nspdsl.tagging.mentions import Mention
-from nspdsl.tagging.months import is_possible, month_numbers
+from nspdsl.tagging.months import month_numbers
 from nspdsl.tagging.numerals import read_numeral
 from nspdsl.tagging.times import read_time
 from nspdsl.tagging.tokens import Tokens, word_set
 from nspdsl.tagging.units import currency_before, unit_at
-from nspdsl.values import Date
+from nspdsl.values import Date, is_on_calendar
 
 RANGE_WORDS: Final = word_set("- — to until till through thru and or &")
 
@@ -118,7 +116,7 @@ def _is_month_and_day(tokens: Tokens, month: _Field, day: _Field) -> bool:
 
 def _build(first: int, days: list[_Field], month: _Field, year: _Field | None) -> list[Mention]:
     dates = [Date(year.value if year else None, month.value, day.value) for day in days]
-    if not all(map(is_possible, dates)):
+    if not all(map(is_on_calendar, dates)):
         return [Mention(field.first, field.stop, field.value) for field in [*days, *filter(None, [year])]]
     stop = year.stop if year else max(month.stop, days[-1].stop)
     if len(days) == 1:

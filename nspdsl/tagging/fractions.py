@@ -1,7 +1,5 @@
 """Reads fractions and mixed numbers: "half", "two-thirds", "3/4", "¾", "two and a half"."""
 
-from __future__ import annotations
-
 import unicodedata
 from fractions import Fraction
 from typing import Final
@@ -16,7 +14,7 @@ from nspdsl.tagging.cardinals import (
     read_cardinal,
 )
 from nspdsl.tagging.context import VERBS, is_content_word
-from nspdsl.tagging.mentions import Reading
+from nspdsl.tagging.mentions import ParsedNumber
 from nspdsl.tagging.qualifiers import qualifier_before
 from nspdsl.tagging.tokens import VULGAR_FRACTIONS, Tokens, word_set
 from nspdsl.tagging.units import unit_at
@@ -40,18 +38,18 @@ _NOT_FRACTIONS: Final = frozenset({(9, 11), (24, 7)})
 _MOST_TERM_DIGITS: Final = 9
 
 
-def read_fraction(tokens: Tokens, index: int) -> Reading | None:
+def read_fraction(tokens: Tokens, index: int) -> ParsedNumber | None:
     """The fraction at the token, with any scale: "half a million" is 500000."""
     fraction = _read_written(tokens, index) or _read_spelled(tokens, index) or _read_bare(tokens, index)
     if fraction is None:
         return None
     article = tokens.skip_hyphen(tokens.skip(fraction.stop, "of"))
     if tokens.words[article] == "a" and tokens.words[tokens.skip_hyphen(article + 1)] in SCALES:
-        fraction = Reading(fraction.value, article + 1)
+        fraction = ParsedNumber(fraction.value, article + 1)
     return apply_scales(tokens, fraction)
 
 
-def add_fraction(tokens: Tokens, first: int, whole: Reading, *, joins_and: bool) -> Reading:
+def add_fraction(tokens: Tokens, first: int, whole: ParsedNumber, *, joins_and: bool) -> ParsedNumber:
     """The whole number that starts at `first`, plus the fraction that makes it a mixed number, if any."""
     if whole.is_ordinal or whole.value.denominator != 1 or (whole.scale == 1 and whole.value >= 1000):
         return whole
@@ -66,24 +64,24 @@ def add_fraction(tokens: Tokens, first: int, whole: Reading, *, joins_and: bool)
     if part is None or part.value >= 1:
         return whole
     if whole.scale == 1:
-        return apply_scales(tokens, Reading(whole.value + part.value, part.stop))
+        return apply_scales(tokens, ParsedNumber(whole.value + part.value, part.stop))
     scaled = apply_scales(tokens, part)
     if scaled.scale >= whole.scale:
         return whole
     # "A million and a half" adds half a million, but "a hundred and a half" adds a half.
     factor = whole.scale if scaled.scale == 1 and whole.scale != 100 else 1
-    return Reading(whole.value + scaled.value * factor, scaled.stop, whole.scale)
+    return ParsedNumber(whole.value + scaled.value * factor, scaled.stop, whole.scale)
 
 
 def _is_on_one_line(tokens: Tokens, first: int, last: int) -> bool:
     return "\n" not in tokens.text[tokens.ends[first] : tokens.starts[last]]
 
 
-def _read_written(tokens: Tokens, index: int) -> Reading | None:
+def _read_written(tokens: Tokens, index: int) -> ParsedNumber | None:
     """A fraction in digits, but not a date, a season (1941/42) or a pair of readings (120/80)."""
     top, bottom = tokens.words[index], tokens.words[index + 2]
     if top in VULGAR:
-        return Reading(VULGAR[top], index + 1)
+        return ParsedNumber(VULGAR[top], index + 1)
     if not tokens.links_digits(index + 1, ("/",)) or max(len(top), len(bottom)) > _MOST_TERM_DIGITS:
         return None
     if tokens.links_digits(index - 1, ("/", ".")) or tokens.links_digits(index + 3, ("/", ".")):
@@ -104,15 +102,15 @@ def _read_written(tokens: Tokens, index: int) -> Reading | None:
         denominator, stop = denominator * 1000 + int(tokens.words[stop + 1]), stop + 2
     if tokens.is_glued(stop) and tokens.words[stop].removesuffix("s") in ("st", "nd", "rd", "th"):
         stop += 1
-    return Reading(Fraction(numerator, denominator), stop)
+    return ParsedNumber(Fraction(numerator, denominator), stop)
 
 
-def _read_spelled(tokens: Tokens, index: int, *, is_mixed: bool = False) -> Reading | None:
+def _read_spelled(tokens: Tokens, index: int, *, is_mixed: bool = False) -> ParsedNumber | None:
     """A numerator and a denominator in words."""
     if not tokens.words[index].isalpha():
         return None
     has_article = tokens.words[index] in ("a", "an") and tokens.words[index + 1] not in SCALES
-    top = Reading(1, index + 1) if has_article else read_below_hundred(tokens, index)
+    top = ParsedNumber(1, index + 1) if has_article else read_below_hundred(tokens, index)
     if top is None or tokens.words[top.stop] in SCALES:
         top = read_cardinal(tokens, index)
     if top is None or top.is_ordinal:
@@ -125,7 +123,7 @@ def _read_spelled(tokens: Tokens, index: int, *, is_mixed: bool = False) -> Read
     name = tokens.words[bottom.stop - 1]
     if top.value > 1 and not name.endswith("s") and not (is_hyphenated and top.value < bottom.value < 100):
         return None
-    fraction = Reading(Fraction(top.value, bottom.value), bottom.stop)
+    fraction = ParsedNumber(Fraction(top.value, bottom.value), bottom.stop)
     if is_hyphenated:
         return fraction
     if name == "half":
@@ -139,10 +137,10 @@ def _read_spelled(tokens: Tokens, index: int, *, is_mixed: bool = False) -> Read
     return fraction if is_meant else None
 
 
-def _read_denominator(tokens: Tokens, index: int) -> Reading | None:
+def _read_denominator(tokens: Tokens, index: int) -> ParsedNumber | None:
     word = tokens.words[index].removesuffix("s")
     if word in DENOMINATORS:
-        return Reading(DENOMINATORS[word], index + 1)
+        return ParsedNumber(DENOMINATORS[word], index + 1)
     tens = read_below_hundred(tokens, index)
     if tens is None or tens.value < 20:
         return None
@@ -151,10 +149,14 @@ def _read_denominator(tokens: Tokens, index: int) -> Reading | None:
     last = tokens.skip_hyphen(tens.stop)
     ones = ORDINALS.get(tokens.words[last].removesuffix("s"), 10)
     # "Two thirty-seconds" is rarer than a length of time.
-    return Reading(tens.value + ones, last + 1) if ones < 10 and ones != 2 and tens.value % 10 == 0 else None
+    return (
+        ParsedNumber(tens.value + ones, last + 1)
+        if ones < 10 and ones != 2 and tens.value % 10 == 0
+        else None
+    )
 
 
-def _read_bare(tokens: Tokens, index: int) -> Reading | None:
+def _read_bare(tokens: Tokens, index: int) -> ParsedNumber | None:
     """A half or a quarter with no numerator."""
     word, before = tokens.words[index], tokens.words[index - 1]
     if word not in ("half", "quarter"):
@@ -167,17 +169,17 @@ def _read_bare(tokens: Tokens, index: int) -> Reading | None:
     is_scaled = tokens.words[following] in SCALES
     if word == "quarter":
         is_measured = following > index + 1 and _is_measured(tokens, following)
-        return Reading(Fraction(1, 4), index + 1) if is_scaled or is_measured else None
+        return ParsedNumber(Fraction(1, 4), index + 1) if is_scaled or is_measured else None
     if _starts_a_compound(tokens, index + 1):
         return None
     if not is_scaled and following == index + 1 and (before in _PLACES_A_HALF or before == "at"):
         is_price = before == "at" and is_content_word(tokens, following)
         return (
-            Reading(Fraction(1, 2), index + 1)
+            ParsedNumber(Fraction(1, 2), index + 1)
             if is_price or tokens.reads(index - 1, "at", "half", "the")
             else None
         )
-    return Reading(Fraction(1, 2), index + 1)
+    return ParsedNumber(Fraction(1, 2), index + 1)
 
 
 def _starts_a_compound(tokens: Tokens, index: int) -> bool:

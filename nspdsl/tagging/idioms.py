@@ -1,7 +1,5 @@
 """Spots number words that count nothing: "no one", "one another", "per second", "at first"."""
 
-from __future__ import annotations
-
 from typing import Final
 
 from nspdsl.tagging.cardinals import ORDINALS

@@ -1,14 +1,12 @@
 """What the readers hand back: a value and the tokens that spell it."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from nspdsl.values import Date, Duration, Number, Time
 
 
-class Reading(NamedTuple):
+class ParsedNumber(NamedTuple):
     """A bare number that ends before token `stop`. `scale` is the factor that its scale words gave it."""
 
     value: Number

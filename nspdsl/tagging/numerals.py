@@ -1,14 +1,12 @@
 """Reads numbers written in digits: 1,250, 4.1, .5, 1 200 000, 1e3, 1.3×10^6, 2^10."""
 
-from __future__ import annotations
-
 import re
 from fractions import Fraction
 from typing import Final, NoReturn
 
 from nspdsl.errors import LimitError
 from nspdsl.limits import MAX_DIGITS
-from nspdsl.tagging.mentions import Reading
+from nspdsl.tagging.mentions import ParsedNumber
 from nspdsl.tagging.months import month_numbers
 from nspdsl.tagging.tokens import SUPERSCRIPTS, Tokens, word_set
 from nspdsl.values import Number
@@ -36,14 +34,14 @@ _LABELS: Final = word_set("week day round page chapter section article number no
 _SMALLEST_TOO_LONG: Final = 10**MAX_DIGITS
 
 
-def read_numeral(tokens: Tokens, index: int) -> Reading | None:
+def read_numeral(tokens: Tokens, index: int) -> ParsedNumber | None:
     """The number whose digits start at the token."""
     word = tokens.words[index]
     match = _NUMERAL.match(tokens.text, tokens.starts[index]) if word[-1:].isdecimal() else None
     if match is None:
         return None
     if _stands_alone(tokens, index, match):
-        return Reading(_parse_decimal(word), index + 1)
+        return ParsedNumber(_parse_decimal(word), index + 1)
     if match["continental"]:
         value = _parse_decimal(match[0].replace(".", "").replace(",", "."))
     else:
@@ -53,7 +51,7 @@ def read_numeral(tokens: Tokens, index: int) -> Reading | None:
         value, end = checked_number(value * _power(10, exponent)), exponent.end()
     elif value and (exponent := _POWER.match(tokens.text, end)):
         value, end = checked_number(_power(value, exponent)), exponent.end()
-    return Reading(value, tokens.index_from(index, end))
+    return ParsedNumber(value, tokens.index_from(index, end))
 
 
 def checked_number(value: Number) -> Number:

@@ -1,15 +1,13 @@
 """Reads dates and year ranges written with digits and separators: 1942-03-07, 13/4/1942, 1941–45."""
 
-from __future__ import annotations
-
 from typing import Final
 
 from nspdsl.tagging.context import is_content_word, is_plural_noun
 from nspdsl.tagging.mentions import Mention
-from nspdsl.tagging.months import is_possible, month_numbers
+from nspdsl.tagging.months import month_numbers
 from nspdsl.tagging.tokens import Tokens
 from nspdsl.tagging.units import currency_before, unit_at
-from nspdsl.values import Date
+from nspdsl.values import Date, is_on_calendar
 
 _SEPARATORS: Final = ("-", "/", ".")
 _LONGEST_RANGE_ACROSS_CENTURIES: Final = 30
@@ -54,7 +52,7 @@ def _read_two_fields(tokens: Tokens, index: int) -> Date | None:
 
 
 def _possible_orders(year: int | None, first: int, second: int) -> list[Date]:
-    return list(filter(is_possible, {Date(year, first, second), Date(year, second, first)}))
+    return list(filter(is_on_calendar, {Date(year, first, second), Date(year, second, first)}))
 
 
 def _read_three_fields(first: str, middle: str, last: str, separator: str) -> Date | None:
@@ -62,7 +60,7 @@ def _read_three_fields(first: str, middle: str, last: str, separator: str) -> Da
     if len(first) == 4 and len(last) <= 2:
         month = month_numbers().get(middle, month)
         date = Date(int(first), month, int(last))
-        return date if month is not None and is_possible(date) else None
+        return date if month is not None and is_on_calendar(date) else None
     # With hyphens, three short numbers are more often a team's record than a date.
     if month is None or len(first) > 2 or not (len(last) == 4 or (len(last) == 2 and separator == "/")):
         return None

@@ -1,7 +1,5 @@
 """Turns raw texts into a model's input and the bindings that its programs run on."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass

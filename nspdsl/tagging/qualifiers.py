@@ -1,7 +1,5 @@
 """Reads the hedge around a number: "roughly", "no more than", "or more"."""
 
-from __future__ import annotations
-
 from typing import Final
 
 from nspdsl.tagging.cardinals import CARDINALS

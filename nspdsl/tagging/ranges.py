@@ -1,18 +1,15 @@
 """Gives one end of a range what only the other end spells out: "4 to 5 million", "500-400 BC", "2-4 pm"."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 
 from nspdsl.tagging.dates import RANGE_WORDS
 from nspdsl.tagging.mentions import Mention
-from nspdsl.tagging.months import is_possible
 from nspdsl.tagging.times import read_meridiem
 from nspdsl.tagging.tokens import Tokens
 from nspdsl.tagging.units import PERCENT, is_currency
-from nspdsl.values import Date, Number, Time
+from nspdsl.values import Date, Number, Time, is_on_calendar
 
 
 def complete_ranges(tokens: Tokens, mentions: list[Mention]) -> None:
@@ -76,7 +73,7 @@ def _share_year(tokens: Tokens, low: Mention, high: Mention, end: Date, is_span:
     if isinstance(start, Date) and start.year is None and start.month and end.month:
         wraps = (start.month, start.day or 0) > (end.month, end.day or 31)
         dated = replace(start, year=end.year - wraps)
-        if is_possible(dated) and (is_span or not wraps):
+        if is_on_calendar(dated) and (is_span or not wraps):
             low.value = dated
     elif isinstance(start, int) and end.month is None and low.unit is None and start > 0:
         has_era = not tokens.is_digits(high.stop - 1)

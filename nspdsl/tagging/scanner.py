@@ -1,7 +1,5 @@
 """Walks a text once, left to right, and tries each reader where a value may start."""
 
-from __future__ import annotations
-
 from functools import cache
 
 from nspdsl.tagging.amounts import read_amount, read_next_period

@@ -1,7 +1,5 @@
 """Checks and reads the tags that a training row brings with it."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Mapping, Sequence
@@ -11,8 +9,8 @@ from typing import Final
 
 from nspdsl.errors import InputError
 from nspdsl.printing import to_json
+from nspdsl.tagging.literals import read_value
 from nspdsl.tagging.numerals import checked_number
-from nspdsl.tagging.reading import read_value
 from nspdsl.tagging.tags import Tag
 from nspdsl.values import Date, Type, Value, type_of
 

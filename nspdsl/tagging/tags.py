@@ -1,7 +1,5 @@
 """The tagger's entry point and what it returns."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from fractions import Fraction
 

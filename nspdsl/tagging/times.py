@@ -1,7 +1,5 @@
 """Reads times of day and game clocks: "2:35 pm", "half past eight", "noon", "2:35 remaining"."""
 
-from __future__ import annotations
-
 from typing import Final, NamedTuple
 
 from nspdsl.tagging.cardinals import read_below_hundred

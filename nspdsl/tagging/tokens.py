@@ -1,7 +1,5 @@
 """Splits a text into the words, digit runs and signs that the readers walk over."""
 
-from __future__ import annotations
-
 import html
 import re
 from collections.abc import Container

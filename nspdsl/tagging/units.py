@@ -1,7 +1,5 @@
 """Currencies, percentages and measures, and the ways of writing them."""
 
-from __future__ import annotations
-
 from typing import Final, NamedTuple
 
 from nspdsl.tagging.tokens import Tokens, word_set

@@ -1,11 +1,9 @@
 """A bare year is tagged as a number. This tells one from a count of the same size."""
 
-from __future__ import annotations
-
 import re
 
 from nspdsl.tagging.tags import Tag
-from nspdsl.words import content_words
+from nspdsl.text.words import content_words
 
 _YEAR = re.compile(r"1\d{3}|20\d\d")
 _BEFORE_A_YEAR = re.compile(

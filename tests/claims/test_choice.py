@@ -3,25 +3,26 @@ import random
 import pytest
 
 import nspdsl
-from nspdsl.claims.choice import Candidates
-from nspdsl.claims.evidence import split_cases
-from nspdsl.claims.gate import Gate, clues_of
+from nspdsl.claims.cases import split_cases
+from nspdsl.claims.choice import ClaimDrafts
+from nspdsl.claims.gate import ClaimGate
+from nspdsl.claims.judge import ClaimJudge
 from nspdsl.claims.labels import Label
-from nspdsl.claims.panel import Panel
 from nspdsl.claims.rewording import topic
-from nspdsl.claims.rewriting import negate
 from nspdsl.claims.verdict import Policy
-from nspdsl.decoding import Draft, Drafts
+from nspdsl.features.v1.claim_gate import gate_features
 from nspdsl.language import parse, unparse
+from nspdsl.language.rewriting import negate
+from nspdsl.writers import Draft, Drafts
 
 SAM = "Sam had 98 pennies and spent 93."
 UNSURE = dict(zip(Label, (0.2, 0.5, 0.3), strict=True))
 
 
 def candidates(premise, hypothesis, drafts, null=0.0):
-    [case] = split_cases(nspdsl.prepare(premise=premise, hypothesis=hypothesis), len)
+    [case] = split_cases(nspdsl.prepare(premise=premise, hypothesis=hypothesis), 280, len)
     pairs = [(e, unparse(negate(parse(e)))) if isinstance(e, str) else e for e in drafts]
-    return Candidates.of(case, Drafts(null, tuple(map(Draft, pairs, drafts.values()))))
+    return ClaimDrafts.of(case, Drafts(null, tuple(map(Draft, pairs, drafts.values()))))
 
 
 @pytest.mark.parametrize(
@@ -117,13 +118,13 @@ def test_a_draft_with_the_wrong_sign_or_a_repeated_figure_counts_for_little(gues
 
 def test_the_classifier_is_asked_only_when_it_could_change_the_outcome():
     asked = []
-    gate = Gate(Gate().weights | {"neutral": 0.5})
-    panel = Panel(gate, lambda pairs: [asked.append(pair[1]) or UNSURE for pair in pairs])
+    gate = ClaimGate(ClaimGate().weights | {"neutral": 0.5})
+    judge = ClaimJudge(gate, lambda pairs: [asked.append(pair[1]) or UNSURE for pair in pairs])
     claims = [
         candidates(SAM, hypothesis, {"diff(M1,M2)=N1": 1 - null}, null)
         for hypothesis, null in (("He has 5.", 0.001), ("He keeps 5.", 0.3), ("He is 5.", 0.95))
     ]
-    decided = panel.decide(claims, Policy.PROGRAMS_FIRST)
+    decided = judge.decide(claims, Policy.PROGRAMS_FIRST)
     assert [(claim.expert, claim.e_program) for claim in decided] == [
         ("program", "diff(M1,M2)=N1"),
         ("program", "diff(M1,M2)=N1"),
@@ -132,16 +133,16 @@ def test_the_classifier_is_asked_only_when_it_could_change_the_outcome():
     assert asked == ["He keeps 5.", "He keeps a certain number.", "He is 5."]
 
 
-def test_the_gate_learns_which_clue_tells_the_experts_apart():
+def test_the_gate_learns_which_feature_tells_the_experts_apart():
     rng = random.Random(0)
 
-    def clues(neutral):
-        answer = dict(zip(Label, ((1 - neutral) / 2, neutral, (1 - neutral) / 2), strict=True))
-        return clues_of(Label.ENTAILMENT, rng.uniform(0.2, 0.8), 0.5, [answer, UNSURE])
+    def features(neutral):
+        answer = (1 - neutral) / 2, neutral, (1 - neutral) / 2
+        return gate_features(True, rng.uniform(0.2, 0.8), 0.5, [answer, (0.2, 0.5, 0.2)])
 
-    gate = Gate().fitted([(clues(neutral), neutral > 0.5) for neutral in (0.05, 0.95) * 30])
-    assert [gate.prefers_classifier(clues(neutral)) for neutral in (0.05, 0.95) * 10] == [False, True] * 10
-    assert Gate().fitted([]) == Gate()
+    gate = ClaimGate().fitted([(features(neutral), neutral > 0.5) for neutral in (0.05, 0.95) * 30])
+    assert [gate.prefers_classifier(features(neutral)) for neutral in (0.05, 0.95) * 10] == [False, True] * 10
+    assert ClaimGate().fitted([]) == ClaimGate()
 
 
 @pytest.mark.parametrize(
@@ -173,9 +174,11 @@ def test_a_comparison_in_the_claims_own_words_is_not_reworded():
 
 
 def test_the_gate_does_not_hand_a_clash_of_currencies_to_the_classifier():
-    panel = Panel(Gate(), lambda pairs: [dict(zip(Label, (1.0, 0.0, 0.0), strict=True)) for _ in pairs])
+    judge = ClaimJudge(
+        ClaimGate(), lambda pairs: [dict(zip(Label, (1.0, 0.0, 0.0), strict=True)) for _ in pairs]
+    )
     claim = candidates("It costs $50.", "It costs €50.", {"M1=N1": 0.4}, null=0.6)
-    assert panel.decide([claim], Policy.PROGRAMS_FIRST)[0].label == "neutral"
+    assert judge.decide([claim], Policy.PROGRAMS_FIRST)[0].label == "neutral"
 
 
 @pytest.mark.parametrize(
@@ -201,5 +204,7 @@ def test_a_draft_that_misuses_a_percentage_or_a_share_counts_for_little(premise,
     [("He had 95.", "neutral"), ("He had about 100.", "entailment"), ("He had 98.", "entailment")],
 )
 def test_the_classifier_cannot_entail_an_exact_figure_that_nothing_checked(claim, label):
-    panel = Panel(Gate(), lambda pairs: [dict(zip(Label, (0.8, 0.15, 0.05), strict=True)) for _ in pairs])
-    assert panel.decide([candidates(SAM, claim, {}, null=1.0)], Policy.PROGRAMS_FIRST)[0].label == label
+    judge = ClaimJudge(
+        ClaimGate(), lambda pairs: [dict(zip(Label, (0.8, 0.15, 0.05), strict=True)) for _ in pairs]
+    )
+    assert judge.decide([candidates(SAM, claim, {}, null=1.0)], Policy.PROGRAMS_FIRST)[0].label == label

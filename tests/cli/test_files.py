@@ -14,7 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from typer.testing import CliRunner
 
-from nspdsl.cli import app
+from nspdsl.cli.commands import app
 from nspdsl.data.formulas import guarded, unguarded
 from nspdsl.data.qa import read_qa
 from nspdsl.data.row_writer import row_writer

@@ -4,7 +4,7 @@ import sys
 import pytest
 from typer.testing import CliRunner
 
-from nspdsl.cli import app
+from nspdsl.cli.commands import app
 from nspdsl.cli.quick import plain_result
 
 

@@ -9,7 +9,7 @@ import pytest
 from typer.testing import CliRunner
 
 import nspdsl
-from nspdsl.cli import app
+from nspdsl.cli.commands import app
 
 CASES = Path(__file__).parents[1] / "cases" / "programs.jsonl"
 ROW = b'{"program": "add(1,2)"}\n'

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from typer.testing import CliRunner
 
 import nspdsl
-from nspdsl.cli import app
+from nspdsl.cli.commands import app
 from nspdsl.decoding import Scope, TokenMasks, Vocabulary, export_grammar
 from nspdsl.testing import programs
 

@@ -9,10 +9,10 @@ from safetensors.torch import load_file, save_file
 from typer.testing import CliRunner
 
 import nspdsl
-from nspdsl.cli import app
+from nspdsl.cli.commands import app
 from nspdsl.errors import InputError, LimitError
 from nspdsl.neural import QuestionAnswerer, train_qa
-from nspdsl.questions.response import Expert
+from nspdsl.questions.response import AnswerExpert
 
 NAMES = "Ann", "Bob", "Eve", "Max", "Ida", "Tom"
 
@@ -100,7 +100,7 @@ def test_each_expert_answers_its_own_kind_of_question(answerer):
     expected = ("Tom",), ("sunny",), ("Cats", "dogs"), ("1",)
     for index, response in enumerate([who, weather, animals, owners]):
         assert response.answer == response.candidates[index].answer == expected[index]
-    assert [each.expert for each in left.candidates] == list(Expert)
+    assert [each.expert for each in left.candidates] == list(AnswerExpert)
 
 
 def test_questions_that_share_a_passage_get_the_answers_that_they_get_alone(answerer):
@@ -174,7 +174,7 @@ def test_eval_gives_the_breakdowns_and_counts_a_validated_answer(trained, tmp_pa
     assert scores["by_answer_type"]["span"] == {"count": 2, "em": 50, "f1": 50}
     assert scores["by_program_type"]["add/diff"] == {"count": 1, "em": 100, "f1": 100}
     assert (scores["programs_only"]["f1"], scores["predictors_only"]["f1"]) == (33.33, 33.33)
-    assert scores["perfect_gate"]["f1"] == 66.67 and list(scores["experts"]) == list(Expert)
+    assert scores["perfect_gate"]["f1"] == 66.67 and list(scores["experts"]) == list(AnswerExpert)
     assert "perfect gate" in invoke("eval", "qa", tmp_path / "rows.jsonl", "--model", trained).stdout
 
 
@@ -233,8 +233,8 @@ def test_predictors_saved_without_hints_load_as_if_those_were_zero(trained, tmp_
 
 def test_prediction_in_bf16_gives_the_same_answers(trained):
     inputs = [nspdsl.prepare(passage=row["passage"], question=row["question"]) for row in ROWS[:3]]
-    opinions = QuestionAnswerer.from_pretrained(trained, precision="bf16").consult(inputs)
-    assert (opinions[0].candidates[4].answer, opinions[2].candidates[0].answer) == (("28",), ("Tom",))
+    outputs = QuestionAnswerer.from_pretrained(trained, precision="bf16").run_experts(inputs)
+    assert (outputs[0].candidates[4].answer, outputs[2].candidates[0].answer) == (("28",), ("Tom",))
 
 
 def test_all_weights_can_be_trained_with_adamw_as_in_the_paper(config, file, tmp_path):

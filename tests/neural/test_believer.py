@@ -3,7 +3,7 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from nspdsl.cli import app
+from nspdsl.cli.commands import app
 from nspdsl.errors import InputError
 from nspdsl.neural import Believer
 

@@ -3,14 +3,14 @@ from fractions import Fraction
 import pytest
 
 import nspdsl
-from nspdsl.decoding import Draft, Drafts
+from nspdsl.evidence.excerpts import excerpt_of
 from nspdsl.language import parse, unparse
-from nspdsl.questions.excerpts import excerpt_of
-from nspdsl.questions.execution import is_invalid, program_candidate
-from nspdsl.questions.programs import as_learned, as_shown
-from nspdsl.questions.supervision import occurrences
-from nspdsl.questions.wording import answer_text
-from nspdsl.words import without_stray_quotes
+from nspdsl.questions.execution import program_candidate, run_question_drafts
+from nspdsl.questions.formatting import answer_text
+from nspdsl.questions.repairs.programs import repaired, training_form
+from nspdsl.search.qa_supervision import occurrences
+from nspdsl.text.words import without_stray_quotes
+from nspdsl.writers import Draft, Drafts
 
 PASSAGE = (
     "It began in 1490 and ended on 3 June 1503, after a siege from 12 April. "
@@ -39,7 +39,7 @@ def prepared(question):
     ],
 )
 def test_what_the_decoder_cannot_see_is_settled_afterwards(question, written, shown, value):
-    assert unparse(as_shown(parse(written), prepared(question))) == shown
+    assert unparse(repaired(parse(written), prepared(question))) == shown
     assert nspdsl.run(shown, prepared(question)) == value
 
 
@@ -110,23 +110,29 @@ def test_what_the_decoder_cannot_see_is_settled_afterwards(question, written, sh
 )
 def test_settling_keeps_to_what_the_texts_mean(passage, question, written, value):
     texts = nspdsl.prepare(passage=passage, question=question)
-    assert nspdsl.run(unparse(as_shown(parse(written), texts)), texts) == value
+    assert nspdsl.run(unparse(repaired(parse(written), texts)), texts) == value
+
+
+def chosen(texts, drafts):
+    excerpt = excerpt_of(texts, 500, len)
+    return program_candidate(excerpt, run_question_drafts(excerpt, drafts))
 
 
 def test_a_chosen_option_is_found_as_a_whole_word():
     texts = nspdsl.prepare(passage="Anne got 3 and Ann 5.", question="Anne or Ann?")
     drafts = Drafts(0.0, (Draft(('argmax(kv("Anne",N1),kv("Ann",N2))',), 1.0),))
-    assert program_candidate(excerpt_of(texts, 500, len), drafts).offsets == (("question", 8, 11),)
+    assert chosen(texts, drafts).offsets == (("question", 8, 11),)
 
 
 def test_a_gap_in_years_is_learned_in_one_form():
-    assert unparse(as_learned(parse("sub(year(N2),N1)"), prepared("?"))) == "diff(year(N2),year(N1))"
-    assert unparse(as_learned(parse("diff(N4,N5)"), prepared("?"))) == "diff(N4,N5)"
+    assert unparse(training_form(parse("sub(year(N2),N1)"), prepared("?"))) == "diff(year(N2),year(N1))"
+    assert unparse(training_form(parse("diff(N4,N5)"), prepared("?"))) == "diff(N4,N5)"
 
 
 def test_a_scale_is_left_out_of_what_is_learned():
     assert (
-        unparse(as_learned(parse("div(add(N4,N5),1000000)"), prepared("How many million?"))) == "add(N4,N5)"
+        unparse(training_form(parse("div(add(N4,N5),1000000)"), prepared("How many million?")))
+        == "add(N4,N5)"
     )
 
 
@@ -134,7 +140,7 @@ def test_a_choice_between_currencies_is_doubted():
     texts = nspdsl.prepare(passage="Ann got $500, Bob ¥900 and Cy $40.", question="Who got more?")
     programs = ('argmax(kv("Ann",N1),kv("Bob",N2))', 0.6), ('argmax(kv("Ann",N1),kv("Cy",N3))', 0.2)
     drafts = Drafts(0.0, tuple(Draft((program,), p) for program, p in programs))
-    assert program_candidate(excerpt_of(texts, 500, len), drafts).answer == ("Ann",)
+    assert chosen(texts, drafts).answer == ("Ann",)
 
 
 @pytest.mark.parametrize(
@@ -146,8 +152,7 @@ def test_a_slice_has_no_half_of_a_pair_of_quotes(text, kept):
 
 
 def candidate(*drafts):
-    excerpt = excerpt_of(prepared("How many?"), 500, len)
-    return program_candidate(excerpt, Drafts(0.0, tuple(Draft((program,), p) for program, p in drafts)))
+    return chosen(prepared("How many?"), Drafts(0.0, tuple(Draft((program,), p) for program, p in drafts)))
 
 
 def test_the_best_program_that_is_not_null_answers_and_equal_answers_pool():
@@ -174,7 +179,8 @@ def test_a_program_that_takes_nothing_from_the_text_is_no_answer():
     ("program", "invalid"), [("div(N4,0)", False), ("add(N4", True), ("add(N2)", True), ("N9", True)]
 )
 def test_a_null_that_depends_on_values_is_not_invalid(program, invalid):
-    assert is_invalid(program, prepared("?")) is invalid
+    votes = run_question_drafts(excerpt_of(prepared("?"), 500, len), Drafts(0.0, (Draft((program,)),)))
+    assert (votes.votes, votes.drafts, votes.invalid) == ((), 1, invalid)
 
 
 @pytest.mark.parametrize(

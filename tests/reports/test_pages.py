@@ -9,18 +9,17 @@ from typer.testing import CliRunner
 
 import nspdsl
 from nspdsl.claims.labels import Label
-from nspdsl.claims.verdict import Claim, Verdict
-from nspdsl.claims.verdict import Expert as Judge
-from nspdsl.cli import app
-from nspdsl.data.rules import RuleExample
-from nspdsl.questions.response import Candidate, Expert, Response, Slice
-from nspdsl.reports.page import MOST_SHOWN
+from nspdsl.claims.verdict import Claim, ClaimExpert, Verdict
+from nspdsl.cli.commands import app
+from nspdsl.language.trace import Trace
+from nspdsl.questions.response import AnswerExpert, Candidate, Response, Slice
+from nspdsl.reports.lists import MOST_SHOWN
 from nspdsl.rules import prove
-from nspdsl.rules.deciding import Decider
+from nspdsl.rules.examples import RuleExample
+from nspdsl.rules.fallback import FallbackProver
 from nspdsl.rules.probing import Comparison, Probe
 from nspdsl.rules.scoring import RulesEvaluation
-from nspdsl.words import Span
-from nspdsl.workings import Workings
+from nspdsl.text.words import Span
 
 CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")
 MARKUP = "</script><img src=x onerror=\"document.title='ran'\"> &amp; $body '"
@@ -54,9 +53,9 @@ def show(browser):
 def response(passage="A 53-yard and a 24-yard kick, by Ward.", program="diff(N1,add(N2,1))", span_score=0.2):
     prepared, evidence = nspdsl.prepare(passage=passage, question="How much longer?"), (Span(0, 29),)
     candidates = [
-        Candidate(Expert.PROGRAM, ("28",), 1, evidence, program=program, score=0.9),
+        Candidate(AnswerExpert.PROGRAM, ("28",), 1, evidence, program=program, score=0.9),
         Candidate(
-            Expert.PASSAGE_SPAN,
+            AnswerExpert.PASSAGE_SPAN,
             (passage[3:18],),
             1,
             evidence,
@@ -65,7 +64,7 @@ def response(passage="A 53-yard and a 24-yard kick, by Ward.", program="diff(N1,
             score=span_score,
         ),
     ]
-    return Response.of(candidates, Workings.of(prepared, [program], None))
+    return Response.of(candidates, Trace.of(prepared, [program], None))
 
 
 def verdict(tail=""):
@@ -73,13 +72,26 @@ def verdict(tail=""):
         premise=f"Al had 9 and lost 4. {tail}", hypothesis=f"He has 5. He has 6. {tail}"
     )
     claims = [
-        Claim(text, start, start + 9, label, Judge.PROGRAM, 0.9, program, None, {}, (), (Span(0, 20),), tail)
+        Claim(
+            text,
+            start,
+            start + 9,
+            label,
+            ClaimExpert.PROGRAM,
+            0.9,
+            program,
+            None,
+            {},
+            (),
+            (Span(0, 20),),
+            tail,
+        )
         for text, start, label, program in [
             (f"He has 5. {tail}", 0, Label.ENTAILMENT, "diff(M1,M2)=N1"),
             ("He has 6.", 10, Label.CONTRADICTION, "diff(M1,M2)=N2"),
         ]
     ]
-    return Verdict.of(claims).with_workings(prepared)
+    return Verdict.of(claims).with_trace(prepared)
 
 
 def texts(page, selector):
@@ -132,7 +144,7 @@ def test_in_a_notebook_each_result_lights_only_its_own_text(show):
     [
         lambda: response(f"{MARKUP} 53 and 24", 'count("<img src=x>")'),
         lambda: verdict(MARKUP),
-        lambda: Decider(lambda _: [0.9]).decide(MARKUP, MARKUP),
+        lambda: FallbackProver(lambda _: [0.9]).decide(MARKUP, MARKUP),
         lambda: RulesEvaluation([RuleExample(MARKUP, MARKUP, True)]),
         lambda: Comparison(
             {MARKUP: Probe([RuleExample(CONTEXT, "Al is big.")]).measure(lambda p: [0.9] * len(p))}

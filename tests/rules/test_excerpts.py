@@ -1,7 +1,7 @@
 from collections import Counter
 
-from nspdsl.data.rules import RuleExample
 from nspdsl.rules import prove
+from nspdsl.rules.examples import RuleExample
 from nspdsl.rules.excerpts import excerpts
 
 SENTENCES = [

@@ -5,11 +5,11 @@ from xml.etree import ElementTree
 
 import pytest
 
-from nspdsl.data.rules import RuleExample
+from nspdsl.reports.plot import plot
 from nspdsl.rules import prove
-from nspdsl.rules.extending import extended
-from nspdsl.rules.plot import plot
+from nspdsl.rules.examples import RuleExample
 from nspdsl.rules.probing import Probe, divergence, implied
+from nspdsl.rules.steps import extended
 
 DIAMOND = "Al is p. P things are q. Q things are r. If something is q and r and not s then it is t."
 EXAMPLES = [RuleExample(DIAMOND, "Al is t."), RuleExample(DIAMOND, "Al is u.")]

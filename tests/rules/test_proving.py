@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from typer.testing import CliRunner
 
-from nspdsl.cli import app
+from nspdsl.cli.commands import app
 from nspdsl.errors import InputError, LimitError
 from nspdsl.rules import Theory, grounding, prove
 

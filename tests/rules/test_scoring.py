@@ -1,7 +1,7 @@
 import pytest
 
 from nspdsl import InputError
-from nspdsl.data.rules import RuleExample
+from nspdsl.rules.examples import RuleExample
 from nspdsl.rules.scoring import RulesEvaluation, claim_only
 
 CONTEXT = "Al is red. Red things are big."

@@ -4,7 +4,7 @@ import pytest
 from typer.testing import CliRunner
 
 import nspdsl
-from nspdsl.cli import app
+from nspdsl.cli.commands import app
 from nspdsl.data.qa import QaExample
 from nspdsl.questions.answers import Answer
 from nspdsl.search import annotate

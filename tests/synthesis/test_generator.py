@@ -8,14 +8,14 @@ import pytest
 from typer.testing import CliRunner
 
 import nspdsl
-from nspdsl.claims.bounds import BOUNDS, programs_for
-from nspdsl.claims.supervision import supervise
-from nspdsl.cli import app
+from nspdsl.cli.commands import app
 from nspdsl.data.duplicates import NearDuplicates
 from nspdsl.data.nli import read_nli
 from nspdsl.language import Symbol, unparse
+from nspdsl.language.bounds import BOUNDS, programs_for
+from nspdsl.search.nli_supervision import supervise_claims
 from nspdsl.synthesis import generate_nli
-from nspdsl.synthesis.filling import Odds, fill
+from nspdsl.synthesis.claim_rows import Odds, fill
 from nspdsl.synthesis.mawps import read_mawps
 from nspdsl.synthesis.scenario import as_written, bundled_scenarios
 
@@ -25,7 +25,7 @@ RELATIONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operat
 
 def test_generated_programs_give_their_labels_on_the_tagged_text():
     examples = list(generate_nli(400, seed=5))
-    assert supervise(examples).sources == {"supplied": 400}
+    assert supervise_claims(examples).sources == {"supplied": 400}
     assert {example.label for example in examples} == {"entailment", "neutral", "contradiction"}
     assert examples[:20] == list(generate_nli(20, seed=5)) != list(generate_nli(20, seed=6))
 

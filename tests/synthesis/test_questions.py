@@ -3,7 +3,7 @@ import json
 from typer.testing import CliRunner
 
 import nspdsl
-from nspdsl.cli import app
+from nspdsl.cli.commands import app
 from nspdsl.search.annotation import gives
 from nspdsl.synthesis import generate_qa
 from nspdsl.synthesis.passages import bundled_passages, examples_of, read_question

@@ -11,8 +11,7 @@ from hypothesis import strategies as st
 from nspdsl.errors import LimitError
 from nspdsl.limits import MAX_DIGITS, MAX_TEXT_CHARACTERS
 from nspdsl.tagging import prepare, read_value, tag
-from nspdsl.tagging.months import is_possible
-from nspdsl.values import Date, Time
+from nspdsl.values import Date, Time, is_on_calendar
 
 VOCABULARY = (
     "0 1 3 05 12 29 31 45 500 000 1942 ٣ ½ ² - − – . , / : % $ £ ^ + @N1 &#160; e x k m bn st s İ ß "
@@ -29,7 +28,7 @@ def check_tags(text: str) -> None:
     assert all(earlier.end <= later.start for earlier, later in pairwise(tags))
     for each in tags:
         assert each.text == text[each.start : each.end] == each.text.strip() != ""
-        assert not isinstance(each.value, Date) or is_possible(each.value)
+        assert not isinstance(each.value, Date) or is_on_calendar(each.value)
         assert not isinstance(each.value, Time) or (each.value.hour < 24 and each.value.minute < 60)
         json.dumps(each.to_json(), allow_nan=False)
     read_value(text)

@@ -1,0 +1,332 @@
+"""The program decoder: a sequence-to-sequence model that scores only the tokens that the constraint allows.
+
+It writes a symbol by pointing at its tag, so it reads the texts without markers. It can write several
+programs over one encoding. Each is the decoder prefix of the next, so that a C-program is written in sight of
+its E-program.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import groupby, islice
+from typing import NamedTuple, cast
+
+import torch
+from torch.nn.functional import pad
+from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoTokenizer
+
+from nspdsl.decoding import Cursor, Scope
+from nspdsl.decoding.beams import Beam, Option, step
+from nspdsl.decoding.pointers import Pointers, with_symbols
+from nspdsl.errors import InputError, LimitError
+from nspdsl.evidence.tokens import Place, covering, tokens_and_places, tokens_of
+from nspdsl.features.v1.words import words_of
+from nspdsl.language import Signature
+from nspdsl.settings import DecoderSettings
+from nspdsl.tagging import Prepared, prepare
+from nspdsl.values import Type
+from nspdsl.writers import Draft, Drafts
+
+from ..runtime.adapters import make_trainable
+from ..runtime.packing import Decoding, Memory, encode
+from ..runtime.pretrained import load
+from ..runtime.token_tree import TokenTree
+from ..runtime.tokens import allowed_ids, as_mask, opening_token, restricted_log_softmax, spellings_of
+from .pointer import Pointer, Targets
+
+_SURELY_NULL = 0.99
+_FEW_BEAMS = 8
+_CALIBRATION_PROGRAM = "diff(add({1},{3}),mul({2},100))=div(max({4},{5}),year({0}))"
+
+
+@dataclass(frozen=True, slots=True)
+class DecoderExample:
+    """One input with the token ids of its programs, if they are known.
+
+    `rivals` are less likely programs that may be right instead. The first `shared` tokens are a passage.
+    """
+
+    input_ids: list[int]
+    places: list[Place]
+    scope: Scope
+    programs: list[list[int]]
+    prepared: Prepared
+    rivals: Sequence[list[int]] = ()
+    shared: int = 0
+    words: Sequence[int] = ()
+
+    def __len__(self) -> int:
+        return len(self.input_ids)
+
+
+class _Step(NamedTuple):
+    """A place at which a token is chosen: the input that owns it, and its program so far."""
+
+    owner: int
+    cursor: Cursor | None
+    tokens: Sequence[int]
+
+
+class ProgramDecoder(torch.nn.Module):
+    """With `questions`, the inputs are a passage and a question, and not a premise and a claim."""
+
+    def __init__(
+        self,
+        settings: DecoderSettings,
+        signatures: tuple[Signature, ...],
+        result_type: Type | None,
+        quotes: bool,
+        questions: bool = False,
+        for_training: bool = True,
+    ) -> None:
+        super().__init__()
+        self.settings = settings
+        config = load(AutoConfig, settings.base_model)
+        self.tokenizer = load(AutoTokenizer, settings.base_model)
+        if not hasattr(config, "decoder_layerdrop"):
+            raise InputError(
+                f"the decoder's base model must be of BART's family, and {settings.base_model} isn't"
+            )
+        config.update(dict.fromkeys(["dropout", "attention_dropout", "activation_dropout"], settings.dropout))
+        self.model = load(AutoModelForSeq2SeqLM, settings.base_model, config=config, dtype=torch.float32)
+        make_trainable(self.model, settings, for_training)
+        self._signatures, self._result_type, self._quotes = signatures, result_type, quotes
+        self.pointer = Pointer(config.d_model, matches=questions)
+        spellings = spellings_of(self.tokenizer)
+        self.pointers = Pointers(spellings, config.vocab_size, config.max_position_embeddings)
+        self._end: int = self.tokenizer.eos_token_id
+        opening = opening_token(self.tokenizer)
+        self.prefix = [config.decoder_start_token_id, *([] if opening is None else [opening])]
+        self._null = self.tokenize("NULL")[0]
+
+    def tokenize(self, text: str) -> list[int]:
+        """The text's own tokens. A `</s>` in it is just text."""
+        return list(
+            self.tokenizer(text, add_special_tokens=False, split_special_tokens=True, verbose=False).input_ids
+        )
+
+    def count_tokens(self, text: str) -> int:
+        return len(tokens_of(self.tokenizer, text))
+
+    def example(
+        self, prepared: Prepared, programs: Sequence[str], rivals: Sequence[str] = ()
+    ) -> DecoderExample:
+        """Raises InputError for a program that this decoder could never write. Such rivals are dropped."""
+        ids, places = tokens_and_places(self.tokenizer, prepared)
+        opening = self.prefix[1:]
+        size, limit = len(opening) + len(ids) + 1, self.model.config.max_position_embeddings
+        if size > limit:
+            raise LimitError(f"the input has {size:,} tokens, and the decoder reads at most {limit:,}")
+        scope = self._scope(prepared)
+        spelled = {each: self._spelled(each, prepared, scope) for each in (*programs, *rivals)}
+        for source in programs:
+            if not spelled[source]:
+                limit = self.settings.max_program_tokens
+                raise InputError(f"{source} quotes text that isn't there, or is over {limit} tokens long")
+        example = DecoderExample(
+            [*opening, *ids, self._end],
+            [Place(each.start + len(opening), each.end + len(opening), each.text) for each in places],
+            scope,
+            [spelled[each] for each in programs],
+            prepared,
+            [spelled[each] for each in rivals if spelled[each]],
+        )
+        if self.pointer.matcher is None:
+            return example
+        question = prepared.sources[1]
+        asked = tokens_of(self.tokenizer, question)
+        shared = size - 1 - len(asked)
+        words = [
+            covering(asked, word.start, word.start + 1).start for word in words_of(question) if word.stem
+        ]
+        return replace(example, shared=shared, words=[shared + word for word in words])
+
+    def forward(self, examples: Sequence[DecoderExample]) -> torch.Tensor:
+        """Each example's negative log-likelihood over the allowed tokens, marginalised over its rivals."""
+        memory, targets = self._read(examples)
+        runs = [
+            (owner, run)
+            for owner, example in enumerate(examples)
+            for run in (example.programs, *([rival] for rival in example.rivals))
+        ]
+        labels = [[token for program in run for token in (*program, self._end)] for _, run in runs]
+        fed = [(owner, [*self.prefix, *each[:-1]]) for (owner, _), each in zip(runs, labels, strict=True)]
+        hidden = self._begin(fed, Decoding(self.model.get_decoder(), memory), targets)
+        steps = [
+            _Step(owner, cursor, program[:length])
+            for owner, run in runs
+            for program in run
+            for length, cursor in enumerate(self._cursors(examples[owner].scope, program))
+        ]
+        ids, log_probs = self._score(hidden, targets, steps)
+        columns = torch.searchsorted(ids, torch.tensor([token for each in labels for token in each]))
+        chosen = log_probs.gather(1, columns.to(log_probs.device)[:, None])
+        likelihoods = torch.stack(
+            [part.sum() for part in torch.split(chosen, [len(each) for each in labels])]
+        )
+        losses = [
+            -(part - torch.arange(1, len(part) + 1).to(part).log()).logsumexp(0)
+            for part in torch.split(likelihoods, [1 + len(example.rivals) for example in examples])
+        ]
+        # A batch without tags must still give every weight a gradient, for processes to exchange.
+        return torch.stack(losses) + 0 * sum(each.inputs.sum() for each in targets)
+
+    @torch.inference_mode()
+    def write(self, inputs: Sequence[Prepared], count: int) -> list[Drafts]:
+        """For each input of one batch, its likeliest runs of `count` programs, and the probability of NULL.
+
+        NULL is kept out of the search. It would win whenever the rest is split between several functions.
+        """
+        examples = [self.example(each, ()) for each in inputs]
+        memory, targets = self._read(examples)
+        decoding = Decoding(self.model.get_decoder(), memory)
+        tree = TokenTree(partial(self._decode, decoding=decoding, targets=targets))
+        tree.grow([(owner, ~owner, self.prefix) for owner in range(len(inputs))])
+        live, nulls = [], list[float]()
+        for owner, example in enumerate(examples):
+            start, last = self.start(example.scope), (owner + 1) * len(self.prefix) - 1
+            live.append([Beam(start, start, last - 1 if len(self.prefix) > 1 else ~owner, self.prefix[-1])])
+        finished: list[list[Beam]] = [[] for _ in inputs]
+        while any(live):
+            ready = self._fed_rows(live, tree)
+            steps = [_Step(owner, beam.cursor, beam.tokens) for owner in ready for beam in live[owner]]
+            hidden = tree.states([row for rows in ready.values() for row in rows])
+            ids, log_probs = self._score(hidden, targets, steps)
+            if not nulls:
+                null = ids.tolist().index(self._null)
+                nulls = log_probs[:, null].exp().tolist()
+                log_probs[:, null] = -torch.inf
+            options = iter(self._options(ids, log_probs))
+            for owner, rows in ready.items():
+                done = finished[owner]
+                floor = max((beam.probability for beam in done), default=0.0)
+                grown = step(live[owner], rows, list(islice(options, len(rows))), floor)
+                del grown[self.settings.beams - len(done) :]
+                done += [beam for beam in grown if len(beam.programs) == count]
+                is_hopeless = nulls[owner] > _SURELY_NULL
+                live[owner] = [] if is_hopeless else [beam for beam in grown if len(beam.programs) < count]
+        return [
+            Drafts(null, tuple(_draft(beam, list(prepared.bindings)) for beam in beams))
+            for null, beams, prepared in zip(nulls, finished, inputs, strict=True)
+        ]
+
+    def calibrate(self, first: str, second: str) -> None:
+        """Runs on two texts and a typical program, so that quantization can observe the activations."""
+        asks = self.pointer.matcher is not None
+        prepared = (
+            prepare(passage=first, question=second) if asks else prepare(premise=first, hypothesis=second)
+        )
+        memory, targets = self._read([self.example(prepared, ())])
+        symbols = list(prepared.bindings)
+        tokens = self.pointers.tokens(_CALIBRATION_PROGRAM.format(*symbols), symbols, self.tokenize)
+        self._begin([(0, [*self.prefix, *tokens])], Decoding(self.model.get_decoder(), memory), targets)
+
+    @staticmethod
+    def _fed_rows(live: Sequence[Sequence[Beam]], tree: TokenTree) -> dict[int, list[int]]:
+        """The rows of the inputs whose beams can all go on. If there are none, the decoder takes a step."""
+        while True:
+            rows = {owner: [tree.row(b.row, b.token) for b in beams] for owner, beams in enumerate(live)}
+            if ready := {owner: each for owner, each in rows.items() if each and None not in each}:
+                return cast(dict[int, list[int]], ready)
+            beams = [(o, b) for o, each in enumerate(live) for b in each if tree.row(b.row, b.token) is None]
+            # A step for a few tokens waits on the weights, so the punctuation that should follow rides free.
+            is_small = len(beams) <= _FEW_BEAMS
+            tree.grow([(o, b.row, [b.token, *(b.cursor.expected() if is_small else ())]) for o, b in beams])
+
+    def _options(self, ids: torch.Tensor, log_probs: torch.Tensor) -> list[list[Option]]:
+        values, columns = log_probs.cpu().topk(min(self.settings.beams, len(ids)))
+        return [
+            [(token, value) for token, value in zip(*row, strict=True) if value > -math.inf]
+            for row in zip(ids[columns].tolist(), values.tolist(), strict=True)
+        ]
+
+    def _score(
+        self, hidden: torch.Tensor, targets: Sequence[Targets], steps: Sequence[_Step]
+    ) -> tuple[torch.Tensor, torch.Tensor]:
+        """The sorted ids that any step allows, and each step's log-probabilities over them."""
+        first, most = self.pointers.first, max(len(each.keys) for each in targets)
+        pointed, done = [], 0
+        for owner, own in groupby(steps, lambda each: each.owner):
+            histories = [[token - first for token in each.tokens if token >= first] for each in own]
+            scores = self.pointer.scores(hidden[done : done + len(histories)], targets[owner], histories)
+            pointed.append(pad(scores, (0, most - scores.shape[1])))
+            done += len(histories)
+        allowed = [allowed_ids(each.cursor, [self._end]) for each in steps]
+        ids, columns = torch.unique(
+            torch.cat([*allowed, torch.arange(first, first + most)]), return_inverse=True
+        )
+        mask = as_mask(columns.split([*map(len, allowed), most])[:-1], len(ids))
+        words, head = ids[: len(ids) - most].to(hidden.device), self.model.get_output_embeddings().weight
+        logits = torch.cat(
+            [
+                hidden @ head.index_select(0, words).T + self.model.final_logits_bias[0, words],
+                torch.cat(pointed),
+            ],
+            1,
+        )
+        return ids, restricted_log_softmax(logits, mask)
+
+    def _read(self, examples: Sequence[DecoderExample]) -> tuple[Memory, list[Targets]]:
+        parts = [(each.input_ids[: each.shared], each.input_ids[each.shared :]) for each in examples]
+        memory = encode(self.model.get_encoder(), parts)
+        return memory, [
+            self.pointer.targets(memory.states, rows, each.prepared, each.places, each.words)
+            for each, rows in zip(examples, memory.rows, strict=True)
+        ]
+
+    def _begin(
+        self,
+        runs: Sequence[tuple[int, list[int]]],
+        decoding: Decoding,
+        targets: Sequence[Targets],
+    ) -> torch.Tensor:
+        """Feeds each owner's tokens. Gives the states from the prefix's last on."""
+        places = [(run, position) for run, (_, tokens) in enumerate(runs) for position in range(len(tokens))]
+        run_of, position = torch.tensor(places).T
+        sees = (run_of[:, None] == run_of).tril()
+        fed = [(owner, token) for owner, tokens in runs for token in tokens]
+        kept = position >= len(self.prefix) - 1
+        return self._decode(fed, sees, decoding, targets)[kept]
+
+    def _decode(
+        self,
+        fed: Sequence[tuple[int, int]],
+        sees: torch.Tensor,
+        decoding: Decoding,
+        targets: Sequence[Targets],
+    ) -> torch.Tensor:
+        decoder, first = self.model.get_decoder(), self.pointers.first
+        sees = sees.to(decoder.embed_tokens.weight.device)
+        words = decoder.embed_tokens(
+            torch.tensor([min(token, first - 1) for _, token in fed], device=sees.device)
+        )
+        inputs = [
+            word if token < first else targets[owner].inputs[token - first].to(word)
+            for word, (owner, token) in zip(words, fed, strict=True)
+        ]
+        return decoding.feed(torch.stack(inputs), sees, [owner for owner, _ in fed])
+
+    def _spelled(self, program: str, prepared: Prepared, scope: Scope) -> list[int]:
+        """The program's tokens, or none if the constraint refuses them."""
+        tokens = self.pointers.tokens(program, list(prepared.bindings), self.tokenize)
+        last = self._cursors(scope, tokens)[-1]
+        return tokens if last and last.can_end else []
+
+    def _scope(self, prepared: Prepared) -> Scope:
+        scope = replace(Scope.of(prepared, result_type=self._result_type), signatures=self._signatures)
+        return scope if self._quotes else replace(scope, sources=())
+
+    def start(self, scope: Scope) -> Cursor:
+        return self.pointers.start(scope, self.settings.max_program_tokens)
+
+    def _cursors(self, scope: Scope, tokens: list[int]) -> list[Cursor | None]:
+        """The cursor before each token, and before the end token."""
+        cursors: list[Cursor | None] = [self.start(scope)]
+        for token in tokens:
+            cursors.append(cursors[-1] and cursors[-1].advance(token))
+        return cursors
+
+
+def _draft(beam: Beam, symbols: Sequence[str]) -> Draft:
+    return Draft(tuple(with_symbols(each, symbols) for each in beam.programs), beam.probability)

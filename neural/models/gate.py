@@ -1,0 +1,89 @@
+"""The gate: one layer that says how likely each expert is to be right."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import torch
+from torch.nn.functional import binary_cross_entropy_with_logits
+
+from nspdsl.features.v1.answer_gate import ANSWER_FEATURES, answer_features, floored_log, with_logs
+from nspdsl.questions.pipeline import ExpertOutputs
+from nspdsl.questions.response import AnswerExpert, Candidate
+
+# The weights' prior variance. The text has a hundred times the features, which must each count for less.
+_VARIANCES = {"text": 0.002, "answers": 2.0, "types": 2.0}
+
+
+# The experts' outputs for a question, and the F1 of each one's answer.
+LabelledOutputs = tuple[ExpertOutputs, list[float]]
+
+
+class AnswerGate(torch.nn.Module):
+    """`inputs` joins any of the paper's three with "+": "text", "answers" and "types"."""
+
+    def __init__(self, inputs: str, summary_width: int) -> None:
+        super().__init__()
+        self._inputs = inputs.split("+")
+        sizes = {"text": summary_width, "answers": ANSWER_FEATURES, "types": 2 * len(AnswerExpert)}
+        spreads = [_VARIANCES[name] ** 0.5 for name in self._inputs for _ in range(sizes[name])]
+        self._spreads = torch.tensor([*spreads, 2.0])
+        self.weights = torch.nn.Parameter(torch.zeros(len(self._spreads), len(AnswerExpert)))
+
+    def fit(self, labelled: Sequence[LabelledOutputs], steps: int) -> AnswerGate:
+        """Binary cross-entropy on which experts were right. Convex and small, so solved outright.
+
+        The weights stay near those that it has, as far as the rows allow.
+        """
+        features = torch.stack([self._features_of(each) for each, _ in labelled])
+        targets = torch.tensor([f1 for _, f1 in labelled])
+        prior = self.weights.detach().clone()
+        solver = torch.optim.LBFGS([self.weights], max_iter=steps, line_search_fn="strong_wolfe")
+
+        def loss() -> torch.Tensor:
+            solver.zero_grad()
+            total = binary_cross_entropy_with_logits(self._logits(features), targets, reduction="sum")
+            total = (total + (self.weights - prior).square().sum() / 2) / len(labelled)
+            torch.autograd.backward(total)
+            return total
+
+        solver.step(loss)  # type: ignore[no-untyped-call]
+        return self
+
+    @torch.inference_mode()
+    def scored(self, outputs: ExpertOutputs) -> list[Candidate]:
+        scores = self._logits(self._features_of(outputs)[None])[0].sigmoid().tolist()
+        return [
+            replace(each, score=value if each.answer else 0.0)
+            for each, value in zip(outputs.candidates, scores, strict=True)
+        ]
+
+    def _logits(self, features: torch.Tensor) -> torch.Tensor:
+        guesses, scaled = features[:, : len(AnswerExpert)], features[:, len(AnswerExpert) :]
+        return guesses + scaled @ self.weights
+
+    def _features_of(self, outputs: ExpertOutputs) -> torch.Tensor:
+        """First each expert's logit under an untrained gate, to which the layer adds."""
+        confidences = [each.confidence for each in outputs.candidates]
+        answers, program = [each.answer for each in outputs.candidates], outputs.candidates[-1]
+        parts = {
+            "text": outputs.summary,
+            "answers": torch.tensor(
+                answer_features(
+                    answers,
+                    confidences,
+                    outputs.votes.null_probability,
+                    program.program or "",
+                    isinstance(program.value, str),
+                )
+            ),
+            "types": torch.tensor(with_logs(outputs.types)),
+        }
+        guesses = [
+            ("types" in self._inputs) * floored_log(kind)
+            + ("answers" in self._inputs) * floored_log(confidence) / 2
+            for kind, confidence in zip(outputs.types, confidences, strict=True)
+        ]
+        features = torch.cat([*(parts[name] for name in self._inputs), torch.ones(1)])
+        return torch.cat([torch.tensor(guesses) / 2, features * self._spreads])

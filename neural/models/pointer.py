@@ -1,0 +1,76 @@
+"""The layers with which a decoder points at tags."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import torch
+from torch.nn.functional import layer_norm
+
+from nspdsl.evidence.tokens import Place
+from nspdsl.tagging import Prepared
+
+from .features import PointerFeatures, pointer_features
+from .matcher import Matcher
+
+_WIDTH = 128
+_MOST_TEXTS = 2
+# Brings a new layer's output down to the length of a word's embedding, which the position is added to.
+_FEED_SCALE = 0.1
+
+
+@dataclass(frozen=True, slots=True)
+class Targets:
+    """One input's tags, as keys to point at and as the decoder's next inputs, and its question's words."""
+
+    keys: torch.Tensor
+    inputs: torch.Tensor
+    words: torch.Tensor | None = None
+    features: PointerFeatures | None = None
+
+
+class Pointer(torch.nn.Module):
+    """A tag is the mean of its tokens' encodings. From it come its score, and the decoder's next input."""
+
+    def __init__(self, width: int, matches: bool = False) -> None:
+        super().__init__()
+        self.texts = torch.nn.Embedding(_MOST_TEXTS, width)
+        self.key = torch.nn.Linear(width, _WIDTH)
+        self.query = torch.nn.Linear(width, _WIDTH)
+        self.feed = torch.nn.Sequential(torch.nn.Linear(width, _WIDTH), torch.nn.Linear(_WIDTH, width))
+        torch.nn.init.normal_(self.texts.weight, std=0.3)
+        self.matcher = Matcher(width) if matches else None
+
+    def targets(
+        self,
+        states: torch.Tensor,
+        rows: list[int],
+        prepared: Prepared,
+        places: Sequence[Place],
+        words: Sequence[int],
+    ) -> Targets:
+        """`rows` are this input's among the `states`. `words` are where the question's words begin."""
+        shares = torch.zeros(len(places), len(rows))
+        for share, place in zip(shares, places, strict=True):
+            share[place.start : place.end] = 1 / max(place.end - place.start, 1)
+        texts = torch.tensor([place.text for place in places], dtype=torch.long, device=states.device)
+        tags = _normal(shares.to(states) @ states[rows]) + self.texts(texts)
+        if self.matcher is None:
+            return Targets(self.key(tags), _FEED_SCALE * self.feed(tags))
+        features = pointer_features(prepared, states.device)
+        tags = tags + self.matcher.traits(features.by_tag)
+        asked = self.matcher.word(_normal(states[[rows[word] for word in words]]))
+        return Targets(self.key(tags), _FEED_SCALE * self.feed(tags), asked, features)
+
+    def scores(
+        self, hidden: torch.Tensor, targets: Targets, histories: Sequence[Sequence[int]]
+    ) -> torch.Tensor:
+        """For each of one input's steps, the logit of each of its tags."""
+        hidden = _normal(hidden)
+        scores: torch.Tensor = self.query(hidden) @ targets.keys.T / _WIDTH**0.5
+        if self.matcher is None or targets.words is None or targets.features is None:
+            return scores
+        return scores + self.matcher.scores(hidden, targets.words, targets.features, histories)
+
+
+def _normal(states: torch.Tensor) -> torch.Tensor:
+    return layer_norm(states, states.shape[-1:])

@@ -1,0 +1,67 @@
+"""Losses and searches over an answer's tokens."""
+
+from collections.abc import Sequence
+
+import torch
+
+_LONGEST_SPAN = 30
+_RIVAL_BEGINNING = 0.4
+_CONTINUATION = 0.25
+_OUTSIDE, _BEGIN, _INSIDE = range(3)
+
+
+def span_loss(logits: torch.Tensor, places: Sequence[range]) -> torch.Tensor:
+    """`logits` has a start and an end for each token. Any occurrence of the answer will do."""
+    starts, ends = logits.log_softmax(0).T
+    first, last = [each.start for each in places], [each.stop - 1 for each in places]
+    return -torch.logsumexp(starts[first] + ends[last], 0)
+
+
+def best_span(logits: torch.Tensor) -> tuple[list[range], float]:
+    starts, ends = logits.softmax(0).T
+    probability, index = (starts[:, None] * ends).triu().tril(_LONGEST_SPAN).flatten().max(0)
+    start, last = divmod(int(index), len(logits))
+    return [range(start, last + 1)], float(probability)
+
+
+def labelling_loss(logits: torch.Tensor, spans: Sequence[Sequence[range]]) -> torch.Tensor:
+    """Of the labellings that mark one occurrence or more of each span, and nothing else."""
+    labels = _label_log_probabilities(logits)
+    is_free = torch.ones(len(labels), dtype=torch.bool)
+    likelihood = labels.new_zeros(())
+    # Longest first, so that "American" can't claim a token of "African American".
+    for places in sorted(spans, key=lambda places: -len(places[0])):
+        marked, unmarked = [], []
+        for place in places:
+            if is_free[place.start : place.stop].all():
+                is_free[place.start : place.stop] = False
+                own = labels[place.start : place.stop]
+                marked.append(own[0, _BEGIN] + own[1:, _INSIDE].sum())
+                unmarked.append(own[:, _OUTSIDE].sum())
+        if marked:
+            # Term by term: this occurrence is the first that is marked, and the later ones are either.
+            yes, no = torch.stack(marked), torch.stack(unmarked)
+            either = yes.logaddexp(no)
+            likelihood = likelihood + (no.cumsum(0) - no + yes + either.sum() - either.cumsum(0)).logsumexp(0)
+    return -(likelihood + labels[is_free, _OUTSIDE].sum())
+
+
+def labelled_spans(logits: torch.Tensor) -> tuple[list[range], float]:
+    """The spans whose beginnings are nearly as likely as the likeliest, and the mean of those likelihoods.
+
+    Where the model is unsure, no token passes one half, so a fixed threshold would cut spans short.
+    """
+    _, begins, insides = _label_log_probabilities(logits).exp().T.tolist()
+    least = _RIVAL_BEGINNING * max(begins)
+    spans: list[range] = []
+    for start, probability in enumerate(begins):
+        if probability >= least and not (spans and start < spans[-1].stop):
+            stop = start + 1
+            while stop < len(insides) and insides[stop] >= _CONTINUATION * probability:
+                stop += 1
+            spans.append(range(start, stop))
+    return spans, sum(begins[span.start] for span in spans) / len(spans)
+
+
+def _label_log_probabilities(logits: torch.Tensor) -> torch.Tensor:
+    return torch.nn.functional.pad(logits, (1, 0)).log_softmax(1)

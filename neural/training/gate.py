@@ -1,0 +1,55 @@
+"""Fits the answerer's gate, on passages that the experts never saw."""
+
+from collections.abc import Mapping, Sequence
+from statistics import fmean
+
+import torch
+
+from nspdsl.data.qa import QaExample
+from nspdsl.evaluation.drop import score_of
+from nspdsl.questions.pipeline import ExpertOutputs
+from nspdsl.questions.response import best_of
+from nspdsl.settings import GateSettings
+
+from ..models.gate import AnswerGate, LabelledOutputs
+from ..runtime.adapters import set_trained_weights
+
+Weights = Mapping[str, torch.Tensor] | None
+
+_FOLDS = 4
+
+
+def with_f1(outputs: Sequence[ExpertOutputs], examples: Sequence[QaExample]) -> list[LabelledOutputs]:
+    return [
+        (each, [score_of(candidate, example)[1] for candidate in each.candidates])
+        for each, example in zip(outputs, examples, strict=True)
+    ]
+
+
+def fit_gate(
+    labelled: Sequence[LabelledOutputs], settings: GateSettings, start: Weights = None
+) -> AnswerGate:
+    gate = AnswerGate(settings.inputs, len(labelled[0][0].summary))
+    if start:
+        set_trained_weights(gate, start)
+    return gate.fit(labelled, settings.steps)
+
+
+def cross_validated_f1(
+    labelled: Sequence[LabelledOutputs],
+    passages: Sequence[str],
+    settings: GateSettings,
+    start: Weights = None,
+) -> float | None:
+    """The F1 of gates that were each fitted to the other passages. None if there is only one."""
+    fold_of = {passage: index % _FOLDS for index, passage in enumerate(dict.fromkeys(passages))}
+    if len(fold_of) < 2:
+        return None
+    scores = []
+    for fold in set(fold_of.values()):
+        rows = [(row, fold_of[passage] == fold) for row, passage in zip(labelled, passages, strict=True)]
+        gate = fit_gate([row for row, is_tested in rows if not is_tested], settings, start)
+        for outputs, f1 in (row for row, is_tested in rows if is_tested):
+            candidates = gate.scored(outputs)
+            scores.append(f1[candidates.index(best_of(candidates))])
+    return round(100 * fmean(scores), 2)

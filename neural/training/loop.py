@@ -1,0 +1,132 @@
+"""The one training loop, for every model and task."""
+
+import gc
+import hashlib
+import math
+import time
+from collections.abc import Hashable, Iterator, Sequence, Sized
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from typing import Any
+
+import torch
+from accelerate import Accelerator
+from accelerate.state import AcceleratorState
+from accelerate.utils import set_seed
+
+from nspdsl.batching import plan_batches
+from nspdsl.errors import InputError
+from nspdsl.progress import Progress
+from nspdsl.settings import LoopSettings, PartSettings
+
+from ..runtime.heap import keep_freed_memory
+from ..runtime.pretrained import choose_device, has_fast_bf16
+from .bf16 import lean_bf16
+from .checkpoint import Checkpoint
+from .optimizer import Muon
+
+_MAX_GRADIENT_NORM = 1.0
+
+
+def make_accelerator(settings: LoopSettings, device: str | None) -> Accelerator:
+    chosen = choose_device(device)
+    if chosen.type == "cuda" and chosen.index is not None:
+        torch.cuda.set_device(chosen)
+    precision = settings.mixed_precision
+    if precision == "auto":
+        precision = "bf16" if has_fast_bf16(chosen) else "no"
+    # Accelerate holds a process to its first device and precision. transformers' Trainer resets it so too.
+    AcceleratorState._reset_state(reset_partial_state=True)
+    try:
+        accelerator = Accelerator(cpu=chosen.type == "cpu", mixed_precision=precision)
+    except ValueError as error:
+        raise InputError(f"can't train on {chosen} with mixed_precision {precision}: {error}") from error
+    if chosen.index is not None and accelerator.num_processes == 1:
+        accelerator.state.device = chosen  # type: ignore[attr-defined]
+    return accelerator
+
+
+def train(
+    model: torch.nn.Module,
+    examples: Sequence[Sized],
+    part: PartSettings,
+    settings: LoopSettings,
+    accelerator: Accelerator,
+    checkpoint_path: Path,
+    fingerprint: str,
+    groups: Sequence[Hashable] | None = None,
+) -> None:
+    """Train the weights that require gradients. `model(batch)` gives each example's loss.
+
+    A checkpoint at the path is resumed, and ends in the weights of a run that was never stopped. The
+    `fingerprint` stands for the data and the starting weights, so that another run's checkpoint is refused.
+    Examples of one of the `groups` share work, so they are batched together.
+    """
+    batches = plan_batches([len(example) for example in examples], part, settings.seed, groups)
+    model.to(accelerator.device).train()
+    keep_freed_memory()
+    weights = [weight for weight in model.parameters() if weight.requires_grad]
+    kind = Muon if part.optimizer == "muon" else torch.optim.AdamW
+    optimizer = kind(weights, weight_decay=part.weight_decay)
+    run = repr((fingerprint, part, settings.seed))
+    checkpoint = Checkpoint(checkpoint_path, model, optimizer, hashlib.sha256(run.encode()).hexdigest())
+    done = checkpoint.restore()
+    wrapped, stepper = accelerator.prepare(model, optimizer)
+    saved_at = time.monotonic()
+    title = f"training the {checkpoint_path.stem}"
+    is_lean = accelerator.device.type == "cpu" and accelerator.mixed_precision == "bf16"
+    with (
+        _frozen_heap(),
+        lean_bf16(model) if is_lean else nullcontext(),
+        Progress(title, len(batches), done, accelerator.is_main_process) as progress,
+    ):
+        for step in range(done, len(batches)):
+            # Seeded by the step, so that dropout needs no state in the checkpoint.
+            set_seed(
+                (settings.seed * 1_000_003 + step * accelerator.num_processes + accelerator.process_index)
+                % 2**32
+            )
+            for group in optimizer.param_groups:
+                group["lr"] = part.learning_rate * _schedule(step, len(batches), part.warmup)
+            loss = _share_of_loss(wrapped, [examples[index] for index in batches[step]], accelerator)
+            accelerator.backward(loss)
+            accelerator.clip_grad_norm_(weights, _MAX_GRADIENT_NORM)
+            stepper.step()
+            stepper.zero_grad()
+            progress.advance(loss=loss.item())
+            is_last = step + 1 == len(batches)
+            if accelerator.is_main_process and (
+                is_last or time.monotonic() - saved_at >= settings.checkpoint_seconds
+            ):
+                checkpoint.save(step + 1)
+                saved_at = time.monotonic()
+    accelerator.unwrap_model(wrapped, keep_fp32_wrapper=False).eval()
+    # With Accelerate's mark left on, a later round would get no autocast.
+    vars(model).pop("_is_accelerate_prepared", None)
+    accelerator.free_memory()
+
+
+@contextmanager
+def _frozen_heap() -> Iterator[None]:
+    """Spares the garbage collector a walk over every example each time that a step's masks set it off."""
+    gc.collect()
+    gc.freeze()
+    try:
+        yield
+    finally:
+        gc.unfreeze()
+
+
+def _share_of_loss(model: Any, batch: list[Sized], accelerator: Accelerator) -> torch.Tensor:
+    """This process's part of the batch, weighted so that the averaged gradients are the whole batch's."""
+    size = math.ceil(len(batch) / accelerator.num_processes)
+    share = batch[accelerator.process_index * size :][:size]
+    # A process that a short batch leaves idle must still join in the exchange of gradients.
+    weight = accelerator.num_processes / len(batch) if share else 0.0
+    losses: torch.Tensor = model(share or batch[:1])
+    return losses.sum() * weight
+
+
+def _schedule(step: int, steps: int, warmup: float) -> float:
+    """Up in a line, level, then down in a line over the second half."""
+    return min((step + 1) / max(warmup * steps, 1), 1.0, 2 * (steps - step) / steps)

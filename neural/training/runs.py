@@ -1,0 +1,164 @@
+"""What the training of every task has in common: the folder, the checkpoints and the record of the run."""
+
+import json
+import shlex
+import shutil
+import sys
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar
+
+import torch
+
+from nspdsl.data.atomic import check_writable
+from nspdsl.data.fields import Source
+from nspdsl.data.splits import digest
+from nspdsl.errors import InputError
+from nspdsl.language import Call, Language, Literal, Node, Signature, walk
+from nspdsl.settings import LoopSettings, PartSettings, read_config, updated
+
+from ..runtime.adapters import set_trained_weights, trained_weights
+from ..runtime.folder import CONFIG_NAME, ModelFolder
+from .loop import make_accelerator, train
+
+Config: TypeAlias = Mapping[str, Any] | str | Path | None
+
+_Settings = TypeVar("_Settings")
+_FAULTS_SHOWN = 10
+# A saved adapter fixes these. All else is up to the new run.
+_SHAPE_SETTINGS = "base_model", "rank", "frozen_layers", "all_weights", "shared_context"
+
+
+def settings_from(defaults: _Settings, config: Config, start: ModelFolder | None) -> _Settings:
+    if start:
+        saved = start.config["settings"]
+        shapes = {
+            part: {name: saved[part][name] for name in _SHAPE_SETTINGS if name in saved[part]}
+            for part in start.config["base_models"]
+        }
+        defaults = updated(defaults, shapes)
+    return updated(defaults, read_config(config) if isinstance(config, str | Path) else config or {})
+
+
+def record_of(
+    task: str,
+    files: Sequence[Source],
+    out: str | Path,
+    config: Config,
+    dev: Source | None,
+    model: str | Path | None,
+) -> dict[str, Any]:
+    options = {"--config": config if isinstance(config, str | Path) else None, "--dev": dev, "--model": model}
+    # Names only: a model folder gets shared, and the paths of its maker's machine are no one else's business.
+    flags = [part for flag, path in options.items() if path for part in (flag, Path(path).name)]
+    names = [Path(path).name for path in files]
+    return {
+        "command": shlex.join(["nspdsl", "train", task, *names, "--out", Path(out).name, *flags]),
+        "data": names,
+    }
+
+
+def vocabulary(
+    programs: Iterable[Node], language: Language, start: ModelFolder | None
+) -> tuple[tuple[Signature, ...], bool]:
+    """The signatures that the decoder will have seen in use, and whether it will have seen quoted text."""
+    nodes = [node for program in programs for node in walk(program)]
+    names = {node.name for node in nodes if isinstance(node, Call)}
+    quotes = any(isinstance(node, Literal) and isinstance(node.value, str) for node in nodes)
+    if start:
+        names |= {signature.name for signature in start.signatures(language)}
+        quotes = quotes or start.config["quotes"]
+    return tuple(signature for signature in language.signatures if signature.name in names), quotes
+
+
+class Run:
+    """One training command. Its parts train one after another, and each resumes from its own checkpoint."""
+
+    def __init__(
+        self,
+        out: Path,
+        settings: LoopSettings,
+        examples: Sequence[Any],
+        record: Mapping[str, Any],
+        start: ModelFolder | None,
+        device: str | None,
+    ) -> None:
+        if (out / CONFIG_NAME).exists():
+            raise InputError(f"{out} already holds a model: choose another --out, or delete it")
+        check_writable(out / CONFIG_NAME)
+        self.out, self.settings, self.start = out, settings, start
+        self.accelerator = make_accelerator(settings, device)
+        self.parts: dict[str, Mapping[str, torch.Tensor]] = {}
+        self._history = start.config["training"] if start else []
+        self._record = {
+            **record,
+            "rows": len(examples),
+            "digest": digest(examples),
+            "settings": asdict(settings),
+        }
+        self._checkpoints = out / "checkpoints"
+
+    def say(self, message: str) -> None:
+        if self.accelerator.is_main_process:
+            print(message, file=sys.stderr)
+
+    def say_faults(self, faults: Sequence[str]) -> None:
+        for fault in faults[:_FAULTS_SHOWN]:
+            self.say(fault)
+        if len(faults) > _FAULTS_SHOWN:
+            self.say(f"and {len(faults) - _FAULTS_SHOWN:,} more like these")
+
+    def train(
+        self,
+        part: str,
+        model: Any,
+        examples: Sequence[Any],
+        groups: Sequence[Hashable] | None = None,
+        *,
+        settings: PartSettings | None = None,
+        round_number: int = 0,
+    ) -> None:
+        """A part may train in numbered rounds, each from where the last ended and in an order of its own."""
+        if self.start and part not in self.parts and (weights := self.start.weights(part)):
+            set_trained_weights(model, weights)
+        path = self._checkpoints / f"{part}{f', round {round_number}' if round_number else ''}.safetensors"
+        loop = replace(self.settings, seed=self.settings.seed + round_number)
+        fingerprint = json.dumps([self._history, self._record["digest"]])
+        train(
+            model,
+            examples,
+            settings or getattr(self.settings, part),
+            loop,
+            self.accelerator,
+            path,
+            fingerprint,
+            groups,
+        )
+        self.parts[part] = trained_weights(model)
+
+    def write(
+        self,
+        task: str,
+        signatures: Sequence[Signature],
+        quotes: bool,
+        gate: Mapping[str, Any],
+        out: Path | None = None,
+    ) -> ModelFolder:
+        """The folder with the weights so far. It has no config until `finish`."""
+        settings = asdict(self.settings)
+        parts = {name: part for name, part in settings.items() if isinstance(part, dict)}
+        config = {
+            "task": task,
+            "base_models": {name: part["base_model"] for name, part in parts.items() if "base_model" in part},
+            "signatures": [str(signature) for signature in signatures],
+            "quotes": quotes,
+            "gate": gate,
+            "settings": settings,
+            "training": [*self._history, self._record],
+        }
+        return ModelFolder.write(out or self.out, config, self.parts)
+
+    def finish(self, folder: ModelFolder) -> None:
+        folder.save_config()
+        shutil.rmtree(self._checkpoints, ignore_errors=True)

@@ -1,0 +1,1 @@
+"""Rules that mend a claim's drafts, and that penalise the implausible ones."""

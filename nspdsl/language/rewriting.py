@@ -1,0 +1,57 @@
+"""Rewrites of program trees that keep, or exactly negate, their meaning."""
+
+from collections.abc import Mapping
+
+from nspdsl.language import Call, Node, Symbol, walk
+
+_OPPOSITES = {"=": "!=", "!=": "=", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
+_COMMUTATIVE = {"add", "mul", "avg", "max", "min"}
+
+
+def call(name: str, *arguments: Node) -> Call:
+    return Call(name, arguments)
+
+
+def symbols_in(node: Node) -> list[str]:
+    return list(dict.fromkeys(part.name for part in walk(node) if isinstance(part, Symbol)))
+
+
+def rename(node: Node, names: Mapping[str, str]) -> Node:
+    if isinstance(node, Symbol):
+        return Symbol(names[node.name])
+    if isinstance(node, Call):
+        return call(node.name, *(rename(argument, names) for argument in node.arguments))
+    return node
+
+
+def negate(condition: Node) -> Node:
+    match condition:
+        case Call("&" | "|" as name, parts):
+            return call("|" if name == "&" else "&", *map(negate, parts))
+        case Call(name, sides) if name in _OPPOSITES:
+            return call(_OPPOSITES[name], *sides)
+    return call("not", condition)
+
+
+def normalise(node: Node) -> Node:
+    """One spelling for a computation, so that a decoder's probability isn't split between equal programs."""
+    if not isinstance(node, Call):
+        return node
+    name = "diff" if node.name == "sub" else node.name
+    arguments = [normalise(argument) for argument in node.arguments]
+    if name == "add":
+        arguments = [
+            term
+            for argument in arguments
+            for term in (
+                argument.arguments if isinstance(argument, Call) and argument.name == name else [argument]
+            )
+        ]
+    if name in _COMMUTATIVE:
+        arguments.sort(key=_text_order)
+    return call(name, *arguments)
+
+
+def _text_order(node: Node) -> tuple[bool, list[tuple[str, int]]]:
+    symbols = sorted((name[0], int(name[1:])) for name in symbols_in(node))
+    return not symbols, symbols

@@ -1,0 +1,79 @@
+"""Answers questions with a writer's programs."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from nspdsl.errors import InputError, LimitError
+from nspdsl.evidence.excerpts import excerpt_of, fits
+from nspdsl.language import Language
+from nspdsl.language.trace import Trace
+from nspdsl.limits import MAX_QUESTION_TOKENS
+from nspdsl.questions.execution import program_candidate, run_question_drafts
+from nspdsl.questions.response import Candidate, Response
+from nspdsl.tagging import Prepared, prepare
+from nspdsl.writers import ProgramWriter
+from nspdsl.writers.choice import Votes
+
+
+@dataclass(frozen=True, slots=True)
+class ExpertOutputs:
+    """Each expert's candidate for one question, and the votes behind the program expert's.
+
+    The predictors add the probability of each answer type, and their encoder's `summary` of the input.
+    """
+
+    candidates: list[Candidate]
+    votes: Votes[Candidate]
+    types: Sequence[float] = ()
+    summary: Any = None
+
+
+class QuestionPipeline:
+    """The program expert alone, over any writer. `nspdsl.neural.QuestionAnswerer` adds the other experts."""
+
+    def __init__(self, writer: ProgramWriter, language: Language | None = None) -> None:
+        self.writer, self.language = writer, language or Language()
+
+    def predict(self, passage: str, question: str) -> Response:
+        return self.predict_batch([(passage, question)])[0]
+
+    def predict_batch(self, pairs: Iterable[tuple[str, str]]) -> list[Response]:
+        """The responses to pairs of a passage and a question, in order. Those on one passage share work."""
+        return self.respond(
+            [self.checked(prepare(passage=passage, question=asked)) for passage, asked in pairs]
+        )
+
+    def checked(self, prepared: Prepared) -> Prepared:
+        """Raises InputError for an input that can't be answered, so that it needn't spoil a batch."""
+        check_texts(prepared, self.writer.count_tokens)
+        return prepared
+
+    def respond(self, inputs: Sequence[Prepared]) -> list[Response]:
+        return [self.response(*pair) for pair in zip(inputs, self.run_experts(inputs), strict=True)]
+
+    def response(self, prepared: Prepared, outputs: ExpertOutputs) -> Response:
+        programs = (candidate.program for candidate in outputs.candidates)
+        return Response.of(self.scored(outputs), Trace.of(prepared, programs, self.language))
+
+    def run_experts(self, inputs: Sequence[Prepared]) -> list[ExpertOutputs]:
+        writer, outputs = self.writer, []
+        excerpts = [excerpt_of(prepared, writer.max_tokens, writer.count_tokens) for prepared in inputs]
+        for excerpt, drafts in zip(excerpts, writer.write([each.local for each in excerpts]), strict=True):
+            votes = run_question_drafts(excerpt, drafts, self.language)
+            outputs.append(ExpertOutputs([program_candidate(excerpt, votes)], votes))
+        return outputs
+
+    def scored(self, outputs: ExpertOutputs) -> list[Candidate]:
+        """The candidates with their scores. With no gate, a score is the expert's own confidence."""
+        return [replace(candidate, score=min(candidate.confidence, 1.0)) for candidate in outputs.candidates]
+
+
+def check_texts(prepared: Prepared, count_tokens: Callable[[str], int]) -> None:
+    for name, text in zip(("passage", "question"), prepared.sources, strict=True):
+        if not text.strip():
+            raise InputError(f"the {name} is empty")
+    if not fits(prepared.sources[1], MAX_QUESTION_TOKENS, count_tokens):
+        raise LimitError(
+            f"the question is past the limit of {MAX_QUESTION_TOKENS} tokens: move its facts to the passage"
+        )

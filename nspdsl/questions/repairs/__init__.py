@@ -1,0 +1,1 @@
+"""Rules that mend a question's drafts after they are written."""

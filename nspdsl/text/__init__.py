@@ -1,0 +1,1 @@
+"""The structure of a text, apart from its figures: sentences and words."""

@@ -1,0 +1,83 @@
+"""Both tasks over a writer that is no neural model."""
+
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import nspdsl
+from nspdsl.claims.pipeline import ClaimPipeline
+from nspdsl.data.qa import QaExample
+from nspdsl.evaluation.qa import QaEvaluation
+from nspdsl.questions.answers import Answer
+from nspdsl.questions.pipeline import QuestionPipeline
+from nspdsl.testing import programs
+from nspdsl.writers import Draft, Drafts
+
+SAM = "Sam had 98 pennies and spent 93."
+DIARY = "On 3 May 1942 at 9:30, Al ran 5 km for $20. By 7 June he had run over 800 m in half the time."
+
+
+class Writer:
+    max_tokens = 500
+
+    def __init__(self, *drafts):
+        self.drafts = Drafts(0.0, tuple(Draft(each, 1 / len(drafts)) for each in drafts))
+
+    def count_tokens(self, text):
+        return len(text.split())
+
+    def write(self, inputs):
+        return [self.drafts for _ in inputs]
+
+
+def test_a_question_is_answered():
+    response = QuestionPipeline(Writer(("diff(N1,N2)",))).predict(SAM, "How many are left?")
+    assert (response.answer, response.program, response.score) == (("5",), "diff(N1,N2)", 1.0)
+    assert "diff(N1,N2)" in response.to_html()
+
+
+def test_a_claim_is_checked():
+    pipeline = ClaimPipeline(Writer(("diff(M1,M2)=N1", "diff(M1,M2)!=N1")))
+    verdicts = pipeline.predict_batch([(SAM, "He has 5."), (SAM, "He has 6.")])
+    assert [verdict.label for verdict in verdicts] == ["entailment", "contradiction"]
+
+
+def test_neither_task_needs_torch():
+    script = f"""
+import runpy, sys
+sys.modules["torch"] = None
+tests = runpy.run_path({__file__!r})
+tests["test_a_question_is_answered"](), tests["test_a_claim_is_checked"]()
+"""
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+def test_invalid_drafts_are_dropped_and_eval_counts_them():
+    bad = ("diff(N1",), ('add(N1,"Sam")',), ("N9",), ("nope(N1)",), (), ("N1", "N2"), ("(" * 5000,)
+    example = QaExample(SAM, "How many are left?", Answer.read("5"))
+    scores = QaEvaluation(QuestionPipeline(Writer(*bad, ("NULL",), ("diff(N1,N2)",))), [example]).scores()
+    assert (scores["f1"], scores["programs"], scores["invalid_programs"]) == (100, 9, 7)
+
+
+@pytest.mark.parametrize("draft", [("M1=", "1=0"), ("M1=N1", "M9=N1"), ("M1", "M2"), ("M1=N1",)])
+def test_a_claim_with_only_an_invalid_draft_is_neutral(draft):
+    pipeline = ClaimPipeline(Writer(draft))
+    [claim] = pipeline.draft(pipeline.cases(nspdsl.prepare(premise=SAM, hypothesis="He has 5.")))
+    assert claim.votes.invalid == 1
+    assert pipeline.predict(SAM, "He has 5.").label == "neutral"
+
+
+@given(st.data())
+def test_no_draft_raises(data):
+    question, claim = "How many days more than 4 June?", "He ran about 6 km, or 10%, on 3 May."
+    asked = nspdsl.prepare(passage=DIARY, question=question)
+    source = data.draw(programs(bindings=asked.bindings, texts=asked.sources)).source
+    response = QuestionPipeline(Writer((source,), (source[:-1],))).predict(DIARY, question)
+    assert bool(response.answer) == (response.program != "NULL")
+    claimed = nspdsl.prepare(premise=DIARY, hypothesis=claim)
+    conditions = programs(bindings=claimed.bindings, result_type=nspdsl.Type.BOOLEAN)
+    pair = data.draw(conditions).source, data.draw(conditions).source
+    assert ClaimPipeline(Writer(pair)).predict(DIARY, claim).claims[0].e_program
