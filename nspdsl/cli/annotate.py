@@ -24,6 +24,7 @@ def annotate(
         int | None, typer.Option(min=1, metavar="N", help="Default: one for each core.")
     ] = None,
     column: options.Columns = None,
+    encoding: options.Encoding = "utf-8",
     out: options.Out = None,
 ) -> None:
     """Print each row as JSON, with its tags and the programs that give its answer, best first."""
@@ -36,7 +37,7 @@ def annotate(
                 print_message(f"line {record.line}: {mismatch}")
             yield row
 
-    records = read_records(options.row_file(file, column, options.QA_FIELDS), FIELDS)
+    records = read_records(options.row_file(file, column, encoding, options.QA_FIELDS), FIELDS)
     with Annotator(most, seconds, processes) as annotator, Results(file, out=out) as results:
         results.answer(records, annotator.read, (), answer, _ROWS_PER_BATCH)
     for line in annotator.coverage():

@@ -23,6 +23,7 @@ def ask(
     question: options.Question = None,
     file: options.File = None,
     column: options.Columns = None,
+    encoding: options.Encoding = "utf-8",
     out: options.Out = None,
     html: options.Html = None,
     as_json: options.AsJson = False,
@@ -44,7 +45,7 @@ def ask(
             [response] = answerer.respond([answerer.checked(prepared)])
             results.show(response, as_json, partial(_print_response, passage or "", candidates))
             return
-        records = opened(options.row_file(file, column, options.QA_FIELDS), ["passage", "question"])
+        records = opened(options.row_file(file, column, encoding, options.QA_FIELDS), ["passage", "question"])
         answerer = load()
 
         def read(record: Record) -> Any:

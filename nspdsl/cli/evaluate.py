@@ -27,6 +27,7 @@ def nli(
     ] = None,
     sample: options.Sample = None,
     column: options.Columns = None,
+    encoding: options.Encoding = "utf-8",
     html: options.Html = None,
     as_json: options.AsJson = False,
     model: plugin.Model = None,
@@ -61,7 +62,7 @@ def nli(
     if folds is None and (grouped or max_folds or config or out):
         raise InputError("--grouped, --max-folds, --config and --out go with --folds")
     check_outputs([file], predictions, html)
-    every_row = read_nli(options.row_file(file, column, options.NLI_FIELDS))
+    every_row = read_nli(options.row_file(file, column, encoding, options.NLI_FIELDS))
     examples = sample_of(every_row, sample)
     neural = plugin.neural()
     if folds is None:
@@ -94,6 +95,7 @@ def qa(
     ] = None,
     sample: options.Sample = None,
     column: options.Columns = None,
+    encoding: options.Encoding = "utf-8",
     html: options.Html = None,
     as_json: options.AsJson = False,
     model: plugin.Model = None,
@@ -105,7 +107,7 @@ def qa(
     from nspdsl.data.splits import sample_of
 
     check_outputs([file], predictions, html)
-    examples = sample_of(read_qa(options.row_file(file, column, options.QA_FIELDS)), sample)
+    examples = sample_of(read_qa(options.row_file(file, column, encoding, options.QA_FIELDS)), sample)
     if not predictions and not any(isinstance(each, QaExample) for each in examples):
         raise InputError(f"{file} has no answers to score: give --predictions to write the model's")
     name, uses = Counter(str(each.id) for each in examples).most_common(1)[0]
@@ -143,6 +145,7 @@ def rules(
     ] = None,
     sample: options.Sample = None,
     column: options.Columns = None,
+    encoding: options.Encoding = "utf-8",
     html: options.Html = None,
     as_json: options.AsJson = False,
     model: Annotated[
@@ -160,7 +163,9 @@ def rules(
     from nspdsl.rules.scoring import RulesEvaluation
 
     check_outputs([file], predictions, html)
-    examples = sample_of(read_rule_examples(options.row_file(file, column, options.RULE_FIELDS)), sample)
+    examples = sample_of(
+        read_rule_examples(options.row_file(file, column, encoding, options.RULE_FIELDS)), sample
+    )
     believer = plugin.neural().Believer(model, true_label=true_label, device=device) if model else None
     evaluation = RulesEvaluation(examples, believer)
     scores = evaluation.scores()

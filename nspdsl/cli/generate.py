@@ -7,6 +7,7 @@ import typer
 from nspdsl.cli import options
 from nspdsl.cli.output import print_message
 from nspdsl.cli.results import Results
+from nspdsl.data.fields import RowFile
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Generate training rows with programs.")
 
@@ -23,16 +24,20 @@ def nli(
         typer.Option(metavar="FILE", help="Leave out what nearly repeats this file's premises. Repeatable."),
     ] = None,
     column: options.Columns = None,
+    encoding: options.Encoding = "utf-8",
     out: options.Out = None,
 ) -> None:
     """Print labelled claims with their E- and C-programs, as JSON Lines."""
     from nspdsl.data.nli import read_premises
     from nspdsl.synthesis import generate_nli
 
-    files = [options.row_file(path, column, options.NLI_FIELDS, alone=False) for path in exclude or ()]
+    files = [
+        options.row_file(path, column, encoding, options.NLI_FIELDS, alone=False) for path in exclude or ()
+    ]
+    problems = RowFile(mawps, encoding=encoding) if mawps else None
     with Results(mawps, *files, out=out) as results:
         premises = [premise for file in files for premise in read_premises(file)]
-        for example in generate_nli(count, seed=seed, mawps=mawps, exclude=premises):
+        for example in generate_nli(count, seed=seed, mawps=problems, exclude=premises):
             results.add(example)
 
 
@@ -54,6 +59,7 @@ def qa(
         typer.Option(metavar="FILE", help="Leave out what nearly repeats this file's passages. Repeatable."),
     ] = None,
     column: options.Columns = None,
+    encoding: options.Encoding = "utf-8",
     out: options.Out = None,
 ) -> None:
     """Print questions with their answers and programs, as JSON Lines."""
@@ -61,14 +67,14 @@ def qa(
     from nspdsl.synthesis import generate_qa
 
     def passages_of(path: str) -> list[str]:
-        return read_passages(options.row_file(path, column, options.QA_FIELDS, alone=False))
+        return read_passages(options.row_file(path, column, encoding, options.QA_FIELDS, alone=False))
 
     with Results(passages, mawps, *exclude or (), out=out) as results:
         example = None
         for example in generate_qa(
             passages_of(passages) if passages else (),
             per_passage=per_passage,
-            mawps=mawps,
+            mawps=RowFile(mawps, encoding=encoding) if mawps else None,
             bundled=bundled,
             seed=seed,
             exclude=[passage for path in exclude or () for passage in passages_of(path)],
@@ -85,6 +91,7 @@ def rules(
         bool, typer.Option(help="Add the rules that the proofs use, and their negations.")
     ] = True,
     column: options.Columns = None,
+    encoding: options.Encoding = "utf-8",
     out: options.Out = None,
 ) -> None:
     """Print each step of the claims' proofs as a claim of its own, with its negation, as JSON Lines."""
@@ -93,6 +100,6 @@ def rules(
 
     with Results(file, out=out) as results:
         for row in extended(
-            read_rule_examples(options.row_file(file, column, options.RULE_FIELDS)), rules=rules
+            read_rule_examples(options.row_file(file, column, encoding, options.RULE_FIELDS)), rules=rules
         ):
             results.add(row)

@@ -42,6 +42,25 @@ Columns = Annotated[
         "--column", metavar="FIELD=COLUMN", help="Read a field from a column of another name. Repeatable."
     ),
 ]
+
+
+def _known_encoding(name: str) -> str:
+    try:
+        "".encode(name)
+    except (LookupError, ValueError):
+        raise InputError(f'--encoding takes a name such as cp1252 or utf-16, not "{shorten(name)}"') from None
+    return name
+
+
+Encoding = Annotated[
+    str,
+    typer.Option(
+        "--encoding",
+        metavar="NAME",
+        callback=_known_encoding,
+        help="The encoding of the text files that are read, such as cp1252 or utf-16.",
+    ),
+]
 Out = Annotated[
     Path | None,
     typer.Option(
@@ -58,8 +77,10 @@ RULE_FIELDS: Final = "context", "claim", "label", "depth", "id"
 ALLOW_LEADING_MINUS: Final = {"ignore_unknown_options": True}
 
 
-def row_file(path: str, columns: Sequence[str] | None, fields: Sequence[str], alone: bool = True) -> RowFile:
-    """The file under `--column`. If it isn't `alone`, it may be one of those that lack the columns."""
+def row_file(
+    path: str, columns: Sequence[str] | None, encoding: str, fields: Sequence[str], alone: bool = True
+) -> RowFile:
+    """The file under `--column` and `--encoding`. If it isn't `alone`, it may lack the columns."""
     mapping: dict[str, str] = {}
     for assignment in columns or ():
         name, _, column = (part.strip() for part in assignment.partition("="))
@@ -73,7 +94,7 @@ def row_file(path: str, columns: Sequence[str] | None, fields: Sequence[str], al
         if name.lower() in mapping or column.lower() in map(str.lower, mapping.values()):
             raise InputError(f'--column "{shorten(assignment)}" repeats a field or a column')
         mapping[name.lower()] = column
-    return RowFile(path, mapping, alone)
+    return RowFile(path, mapping, alone, encoding)
 
 
 def check_texts_or_file(file: str | None, columns: Sequence[str] | None, **texts: str | None) -> None:

@@ -28,6 +28,7 @@ def probe(
         Path | None, typer.Option(metavar="FILE", help="Draw KL and accuracy by hop, as SVG.")
     ] = None,
     column: options.Columns = None,
+    encoding: options.Encoding = "utf-8",
     html: options.Html = None,
     as_json: options.AsJson = False,
     device: plugin.Device = None,
@@ -42,7 +43,9 @@ def probe(
     check_outputs([file], plot, html)
     if plot and plot.suffix.lower() in _OTHER_PICTURES:
         raise InputError(f"the plot is SVG: name it {plot.with_suffix('.svg')}")
-    proofs = Probe(sample_of(read_rule_examples(options.row_file(file, column, options.RULE_FIELDS)), sample))
+    proofs = Probe(
+        sample_of(read_rule_examples(options.row_file(file, column, encoding, options.RULE_FIELDS)), sample)
+    )
     believer = partial(plugin.neural().Believer, true_label=true_label, device=device)
     for name in model[1:]:
         # A wrong name or label is refused now, and not after the models before it have been probed.

@@ -21,6 +21,7 @@ def prove(
     claim: Annotated[str | None, typer.Option("--claim", metavar="TEXT", help="One fact to prove.")] = None,
     file: options.File = None,
     column: options.Columns = None,
+    encoding: options.Encoding = "utf-8",
     out: options.Out = None,
     html: options.Html = None,
     as_json: options.AsJson = False,
@@ -42,7 +43,9 @@ def prove(
     options.check_texts_or_file(file, column, context=context, claim=claim)
     with Results(file, out=out, html=html) as results:
         records = (
-            None if file is None else opened(options.row_file(file, column, options.RULE_FIELDS), _TEXTS)
+            None
+            if file is None
+            else opened(options.row_file(file, column, encoding, options.RULE_FIELDS), _TEXTS)
         )
         believer = plugin.neural().Believer(model, true_label=true_label, device=device) if model else None
         decide = FallbackProver(believer).decide

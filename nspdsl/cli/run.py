@@ -38,6 +38,7 @@ def run(
     as_json: options.AsJson = False,
     file: options.File = None,
     column: options.Columns = None,
+    encoding: options.Encoding = "utf-8",
     out: options.Out = None,
 ) -> None:
     """Run a program over bound values, or over the numbers in a text.
@@ -50,7 +51,7 @@ def run(
     if file is not None:
         if program is not None or bind or any(text is not None for text in texts):
             raise InputError("--file takes programs, bindings and texts from its rows; give no others")
-        records = read_records(options.row_file(file, column, _FIELDS), ["program"])
+        records = read_records(options.row_file(file, column, encoding, _FIELDS), ["program"])
         with Results(file, out=out) as results:
             results.answer(records, partial(_answer_row, explain=explain), ("value", "type"))
         return

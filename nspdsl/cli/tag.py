@@ -30,6 +30,7 @@ def tag(
     as_json: options.AsJson = False,
     file: options.File = None,
     column: options.Columns = None,
+    encoding: options.Encoding = "utf-8",
     out: options.Out = None,
 ) -> None:
     """List the numbers, dates and times in a text, with their symbols.
@@ -41,7 +42,7 @@ def tag(
     if file is not None:
         if text is not None:
             raise InputError("give a TEXT or --file, not both")
-        records = read_records(options.row_file(file, column, ("text", "id")), ["text"])
+        records = read_records(options.row_file(file, column, encoding, ("text", "id")), ["text"])
         with Results(file, out=out) as results:
             results.answer(records, lambda row: {"tags": _tags_as_json(row.text("text"), prefix)}, ["tags"])
     elif column or out:

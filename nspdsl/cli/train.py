@@ -28,9 +28,10 @@ def _add_command(task: str, fields: Sequence[str], usage: str, dev_help: str) ->
         model: Start = None,
         device: plugin.Device = None,
         column: options.Columns = None,
+        encoding: options.Encoding = "utf-8",
     ) -> None:
-        rows = [options.row_file(path, column, fields, alone=len(files) == 1) for path in files]
-        held_out = options.row_file(dev, column, fields, alone=False) if dev else None
+        rows = [options.row_file(path, column, encoding, fields, alone=len(files) == 1) for path in files]
+        held_out = options.row_file(dev, column, encoding, fields, alone=False) if dev else None
         fit = getattr(plugin.neural(), f"train_{task}")
         fit(rows, out, config=config, dev=held_out, model=model, device=device)
         print_message(f"Use it with: nspdsl {usage} --model {out}")

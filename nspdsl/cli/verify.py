@@ -21,6 +21,7 @@ def verify(
     hypothesis: options.Hypothesis = None,
     file: options.File = None,
     column: options.Columns = None,
+    encoding: options.Encoding = "utf-8",
     out: options.Out = None,
     html: options.Html = None,
     as_json: options.AsJson = False,
@@ -42,7 +43,9 @@ def verify(
             [verdict] = verifier.verdicts([verifier.cases(prepared)])
             results.show(verdict, as_json, partial(_print_verdict, premise or ""))
             return
-        records = opened(options.row_file(file, column, options.NLI_FIELDS), ["premise", "hypothesis"])
+        records = opened(
+            options.row_file(file, column, encoding, options.NLI_FIELDS), ["premise", "hypothesis"]
+        )
         verifier = load()
 
         def read(record: Record) -> Any:

@@ -21,7 +21,7 @@ _ALIASES: Final = {
 
 @dataclass(frozen=True)
 class RowFile:
-    """A path with other names for its columns, such as `{"passage": "article"}`, for any reader.
+    """A path for any reader, with its encoding and its names for fields, as `{"passage": "article"}`.
 
     Unless it `is_strict`, a file that lacks such a column may have the field under its usual name.
     """
@@ -29,6 +29,7 @@ class RowFile:
     path: Source
     columns: Mapping[str, str] = field(default_factory=dict)
     is_strict: bool = True
+    encoding: str = "utf-8"
 
     def __fspath__(self) -> str:
         return os.fspath(self.path)

@@ -1,30 +1,26 @@
 """The one reader of input rows: JSON Lines, JSON, CSV, TSV and Parquet, gzipped or piped."""
 
-import gzip
-import io
 import json
 import re
-import sys
 import zlib
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, starmap
-from typing import Any, Final, TextIO, TypeVar
+from typing import Any, Final, TypeVar
 
 from nspdsl.data.fields import RowFile, Source, is_blank
 from nspdsl.data.json_rows import decode, document_items
 from nspdsl.data.layouts import rows_in
+from nspdsl.data.lines import Line, read_lines
 from nspdsl.data.parquet import parquet_items
-from nspdsl.data.tables import Line, table_rows
+from nspdsl.data.tables import table_rows
 from nspdsl.errors import InputError
 from nspdsl.printing import shorten
 
 _Row = TypeVar("_Row")
 
-_UNDECODED_BYTE: Final = re.compile("[\udc80-\udcff]")
-_GZIP_MARK: Final = "\x1f\udc8b"
 _START_OF_DOCUMENT: Final = re.compile(r"\s*(\[\s*(\{|\]?\s*$)|\{\s*$)")
 _FENCE: Final = re.compile(r"```\w*\s*")
 # A "#" next to a delimiter is the name of a column of row numbers.
@@ -88,8 +84,8 @@ def read_records(path: Source, required: Sequence[str] = ()) -> Iterator[Record]
             for number, item in enumerate(parquet_items(file, required), 1):
                 yield from _json_records(file, required, number, item)
             return
-        with _opened(name) as stream:
-            yield from _records(_checked_lines(stream), file, required)
+        with closing(read_lines(file)) as lines:
+            yield from _records(lines, file, required)
     except InputError as error:
         raise InputError(f"{shown}, {error}") from None
     except (OSError, EOFError, zlib.error) as error:
@@ -103,31 +99,6 @@ def read_rows(path: Source, required: Sequence[str], read: Callable[[Record], _R
             yield read(record)
         except InputError as error:
             raise InputError(f"{path}, line {record.line}: {error}") from error
-
-
-@contextmanager
-def _opened(name: str) -> Iterator[TextIO]:
-    # Bytes that aren't UTF-8 pass here, to be refused with the number of their line.
-    decoding: dict[str, Any] = {"encoding": "utf-8-sig", "errors": "surrogateescape", "newline": ""}
-    if name == "-":
-        stream = io.TextIOWrapper(sys.stdin.buffer, **decoding)
-        try:
-            yield stream
-        finally:
-            stream.detach()
-    else:
-        opener: Any = gzip.open if name.lower().endswith(".gz") else open
-        with opener(name, "rt", **decoding) as stream:
-            yield stream
-
-
-def _checked_lines(stream: TextIO) -> Iterator[Line]:
-    for number, text in enumerate(stream, 1):
-        if number == 1 and text.startswith(_GZIP_MARK):
-            raise InputError("line 1: this is gzipped; unzip it, or give it as a file whose name ends in .gz")
-        if (number == 1 and "\0" in text) or _UNDECODED_BYTE.search(text):
-            raise InputError(f"line {number}: this is not UTF-8 text; save the file as CSV or JSON in UTF-8")
-        yield number, text
 
 
 def _records(lines: Iterator[Line], file: RowFile, required: Sequence[str]) -> Iterator[Record]:

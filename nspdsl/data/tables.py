@@ -4,14 +4,13 @@ import csv
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
-from typing import Final, NamedTuple, TypeAlias
+from typing import Final, NamedTuple
 
 from nspdsl.data.fields import RowFile, is_blank
 from nspdsl.data.formulas import unguarded
+from nspdsl.data.lines import Line
 from nspdsl.errors import InputError
 from nspdsl.printing import shorten
-
-Line: TypeAlias = tuple[int, str]
 
 # The tab comes first, so that a table of one column keeps its commas.
 _DELIMITERS: Final = "\t,;|"

@@ -4,11 +4,11 @@ import random
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
-from pathlib import Path
 from typing import TypeVar
 
 from nspdsl.claims.labels import Label
 from nspdsl.data.duplicates import NearDuplicates
+from nspdsl.data.fields import Source
 from nspdsl.data.nli import NliExample
 from nspdsl.errors import InputError
 from nspdsl.language import Symbol
@@ -40,7 +40,7 @@ _UNSETTLED_ODDS = Odds(right=0.75)
 
 
 def generate_nli(
-    count: int, *, seed: int = 0, mawps: str | Path | None = None, exclude: Iterable[str] = ()
+    count: int, *, seed: int = 0, mawps: Source | None = None, exclude: Iterable[str] = ()
 ) -> Iterator[NliExample]:
     """Examples with programs, from no scenario or problem that nearly repeats a premise in `exclude`."""
     held_out = NearDuplicates(exclude)

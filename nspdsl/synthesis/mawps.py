@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
-from pathlib import Path
 
+from nspdsl.data.fields import Source
 from nspdsl.data.qa import QaExample
 from nspdsl.data.records import Record, read_records
 from nspdsl.errors import InputError
@@ -48,7 +48,7 @@ _AS_SUBJECT = re.compile(
 _AS_COMPLEMENT = re.compile(r"(?:[Ww]hat|[Hh]ow (?:big|tall|old|long)) (?P<verb>is|was) (?P<subject>.*)")
 
 
-def read_mawps(path: str | Path) -> Iterator[Scenario]:
+def read_mawps(path: Source) -> Iterator[Scenario]:
     """The problems whose equations are unambiguous and whose questions have a form that can be restated."""
     for record in read_records(path, ("numbers", "equation")):
         if record.error:
@@ -72,7 +72,7 @@ def read_mawps(path: str | Path) -> Iterator[Scenario]:
             yield Scenario(premise, (claim,))
 
 
-def read_mawps_questions(path: str | Path) -> Iterator[QaExample]:
+def read_mawps_questions(path: Source) -> Iterator[QaExample]:
     """The problems as they were asked. Those whose equations the tagger can follow have a program."""
     for record in read_records(path, ("numbers", "equation", "answer")):
         try:

@@ -3,9 +3,9 @@
 import random
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from pathlib import Path
 
 from nspdsl.data.duplicates import NearDuplicates
+from nspdsl.data.fields import Source
 from nspdsl.data.qa import QaExample
 from nspdsl.language import parse, unparse
 from nspdsl.language.rewriting import rename
@@ -21,7 +21,7 @@ def generate_qa(
     passages: Iterable[str] = (),
     *,
     per_passage: int = 8,
-    mawps: str | Path | None = None,
+    mawps: Source | None = None,
     bundled: bool = True,
     seed: int = 0,
     exclude: Iterable[str] = (),

@@ -96,8 +96,16 @@ def test_json_numbers_keep_their_digits(tmp_path: Path) -> None:
     [
         (b"Title\nb,c\n1,2\n", "rows.csv", 'line 2: there is no "a" column; the columns are b, c'),
         (b"a,A\n1,2\n", "rows.csv", 'line 1: 2 columns are named "a"'),
-        (b"a,b\n1,2\ncaf\xe9,3\n", "rows.csv", "line 3: this is not UTF-8"),
-        ("a,b\n".encode("utf-16-le"), "rows.csv", "line 1: this is not UTF-8"),
+        (
+            b"a,b\n1,2\ncaf\xe9,3\n",
+            "rows.csv",
+            "line 3: this is not utf-8 text; name its encoding, as in --encoding",
+        ),
+        (
+            "a,b\n".encode("utf-16-le"),
+            "rows.csv",
+            "line 1: this is not utf-8 text; name its encoding, as in --encoding",
+        ),
         (b'[\n{"a": 1},\n{"a" 2}]', "rows.json", "line 3: not valid JSON"),
         (b'[{"a": 1}', "rows.json", "must end"),
         (b"a,b\n", "rows.csv.gz", "can't read"),
