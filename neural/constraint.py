@@ -1,5 +1,6 @@
 """The decoding constraint as a transformers logits processor, and as a training loss."""
 
+import inspect
 from collections.abc import Sequence
 from typing import Any
 
@@ -58,8 +59,7 @@ class ProgramConstraint(LogitsProcessor):
             raise InputError(
                 f"no program fits in max_new_tokens={max_new_tokens}, start and end tokens included"
             )
-        self._prompts: list[list[int]] = []
-        self._cursors: dict[_Key, Cursor | None] = {}
+        self._begin([], None)
 
     def __call__(self, input_ids: torch.Tensor, scores: torch.Tensor) -> Any:
         rows = input_ids.tolist()
@@ -72,12 +72,13 @@ class ProgramConstraint(LogitsProcessor):
             else torch.cat([ids + row * width for row, ids in enumerate(allowed)])
         )
         places = places.to(scores.device)
-        kept = scores.take(places)
+        # Not `take` and `put_`: MPS lacks them, and deterministic mode refuses the second.
+        kept = scores.flatten().index_select(0, places)
         if kept.min().item() == -torch.inf:
             # Another processor, such as a ban on repeated n-grams, may have ruled out every allowed token.
             rows_kept = torch.split(kept, [len(ids) for ids in allowed])
             kept = torch.cat([each.masked_fill(each.isneginf().all(), 0.0) for each in rows_kept])
-        return scores.new_full(scores.shape, -torch.inf).put_(places, kept)
+        return scores.new_full([scores.numel()], -torch.inf).index_copy_(0, places, kept).view_as(scores)
 
     def mask(self, labels: torch.Tensor, vocabulary_size: int) -> torch.Tensor:
         """For each position of `labels`, which tokens were allowed there: (batch, length, vocabulary_size).
@@ -95,8 +96,10 @@ class ProgramConstraint(LogitsProcessor):
             raise InputError(f"unknown reduction {reduction!r}: it is mean, sum or none")
         mask, counted = self._mask(labels, logits.shape[-1])
         targets = labels.masked_fill(~counted, IGNORED_LABEL).to(logits.device)
-        log_probs = restricted_log_softmax(logits, mask).transpose(1, 2)
-        return torch.nn.functional.nll_loss(log_probs, targets, reduction=reduction)
+        # Flat, since CUDA's loss over more dimensions isn't deterministic.
+        log_probs = restricted_log_softmax(logits, mask).flatten(0, 1)
+        loss = torch.nn.functional.nll_loss(log_probs, targets.flatten(), reduction=reduction)
+        return loss.view_as(targets) if reduction == "none" else loss
 
     def _mask(self, labels: torch.Tensor, vocabulary_size: int) -> tuple[torch.Tensor, torch.Tensor]:
         mask = torch.ones(*labels.shape, vocabulary_size, dtype=torch.bool)
@@ -128,14 +131,24 @@ class ProgramConstraint(LogitsProcessor):
         length = len(self._prompts[0]) if self._prompts else 0
         keys = [(index // copies, tuple(row[length:])) for index, row in enumerate(rows)]
         same_prompts = [row[:length] for row in rows[::copies]] == self._prompts
-        if same_prompts and all(
-            prefix and (example, prefix[:-1]) in self._cursors for example, prefix in keys
+        call = _running_generate()
+        # Within one `generate`, a guess may be taken back. A caller's own loop goes a token at a time.
+        same_call = call is self._call and (call is not None or len(rows[0]) == self._length + 1)
+        self._length = len(rows[0])
+        if (
+            same_call
+            and same_prompts
+            and all(prefix and (example, prefix[:-1]) in self._cursors for example, prefix in keys)
         ):
             return keys
-        # Rows that don't go on from a prefix already seen are the prompts of a new call.
-        self._prompts = rows[::copies]
-        self._cursors = {(example, ()): start for example, start in enumerate(self._starts)}
+        self._begin(rows[::copies], call)
         return [(example, ()) for example, _ in keys]
+
+    def _begin(self, prompts: list[list[int]], call: object) -> None:
+        self._prompts, self._call, self._length = prompts, call, len(prompts[0]) if prompts else 0
+        self._cursors: dict[_Key, Cursor | None] = {
+            (example, ()): start for example, start in enumerate(self._starts)
+        }
 
     def _cursor(self, key: _Key) -> Cursor | None:
         if key not in self._cursors:
@@ -152,3 +165,16 @@ class ProgramConstraint(LogitsProcessor):
     def _allowed(self, cursor: Cursor | None, *, first: bool) -> torch.Tensor:
         ids = allowed_ids(cursor, self._end_tokens)
         return torch.cat([ids, torch.tensor([self._opening])]) if first and self._opening is not None else ids
+
+
+def _running_generate() -> object:
+    """What stands for the outermost call of `generate` under way: its own copy of the settings, or None.
+
+    A processor isn't told when a call begins, and the rows can't tell it: a new prompt may be an earlier one
+    with any part of its answer.
+    """
+    frame, outermost = inspect.currentframe(), None
+    while frame := frame and frame.f_back:
+        if frame.f_code.co_qualname == "GenerationMixin.generate":
+            outermost = frame
+    return outermost.f_locals.get("generation_config") if outermost else None

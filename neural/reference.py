@@ -63,7 +63,7 @@ class _PointerConstraint(ProgramConstraint):
     def __init__(self, decoder: ProgramDecoder, examples: Sequence[DecoderExample]) -> None:
         self._end_tokens, self._opening = [decoder.tokenizer.eos_token_id], None
         self._starts = [decoder.start(replace(each.scope, allow_null=False)) for each in examples]
-        self._prompts, self._cursors = [], {}
+        self._begin([], None)
 
 
 class _Pointing:

@@ -86,6 +86,57 @@ def test_one_constraint_serves_calls_with_other_prompts(tokenizer, model):
         assert_valid(decode(tokenizer, ids), INPUTS[1])
 
 
+@pytest.mark.parametrize("options", [{}, {"num_beams": 2}], ids=["greedy", "beams"])
+@pytest.mark.parametrize("family", ["gpt2"], scope="session")
+def test_a_prompt_that_goes_on_from_the_last_one_gets_a_program_of_its_own(tokenizer, model, options):
+    def written(prompt, constraint=None):
+        constraint = constraint or ProgramConstraint(tokenizer, INPUTS[1], max_new_tokens=6)
+        ids = model.generate(
+            torch.tensor([prompt]), logits_processor=[constraint], max_new_tokens=6, **options
+        )
+        return ids[0, len(prompt) :].tolist()
+
+    first, reused = tokenizer("Program").input_ids, ProgramConstraint(tokenizer, INPUTS[1], max_new_tokens=6)
+    answer = written(first)
+    endings = [tokenizer(text).input_ids for text in (":", " ", "(")]
+    endings += [answer[:length] for length in range(1, len(answer) + 1)]
+    for ending in [*endings, answer[:-1] + endings[0]]:
+        assert written(first, reused) == answer
+        again = written(first + ending, reused)
+        assert again == written(first + ending)
+        assert_valid(decode(tokenizer, again), INPUTS[1])
+
+
+def test_a_callers_own_loop_can_begin_again_with_one_more_token(bart):
+    constraint = ProgramConstraint(bart[0], INPUTS[1])
+    ids = bart[0]("add(M1,M2)", add_special_tokens=False).input_ids
+    masks = [allowed_after(constraint, bart[0], ids[:length]) for length in range(len(ids) + 1)]
+    assert not masks[0].equal(masks[1])
+    assert allowed_after(constraint, bart[0], ids[:1]).equal(masks[0])
+
+
+@pytest.mark.parametrize("family", ["gpt2"], scope="session")
+def test_guesses_that_are_taken_back_change_no_program(tokenizer, model):
+    constraint = ProgramConstraint(tokenizer, INPUTS[1], max_new_tokens=12)
+    assistant = type(model)(model.config).eval()
+    plain, assisted = (
+        generate(tokenizer, model, INPUTS[1:2], constraint, max_new_tokens=12, **options).tolist()
+        for options in ({}, {"assistant_model": assistant})
+    )
+    assert plain == assisted
+
+
+def test_it_works_in_deterministic_mode(bart):
+    constraint, labels = ProgramConstraint(bart[0], INPUTS[1]), torch.tensor([label_ids(bart[0], "M1")])
+    expected = allowed_after(constraint, bart[0], [])
+    torch.use_deterministic_algorithms(True)
+    try:
+        assert allowed_after(constraint, bart[0], []).equal(expected)
+        assert constraint.loss(torch.zeros(*labels.shape, len(bart[0])), labels, "none").shape == labels.shape
+    finally:
+        torch.use_deterministic_algorithms(False)
+
+
 def test_any_of_several_end_tokens_ends_a_program(tokenizer):
     newline = tokenizer("a\n;", add_special_tokens=False).input_ids[-1]
     ends = [tokenizer.eos_token_id, newline]
