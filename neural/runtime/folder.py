@@ -22,6 +22,7 @@ from .pretrained import first_line
 
 FORMAT_VERSION = 1
 CONFIG_NAME = "config.json"
+MAX_WEIGHT = torch.finfo(torch.half).max
 
 _SHIPPED = Path(__file__).parents[1] / "shipped"
 _PARTS = "decoder", "classifier", "predictors", "gate"
@@ -75,9 +76,8 @@ class ModelFolder:
     ) -> ModelFolder:
         """Write the weights. `save_config` comes last, so that a folder with a config is whole."""
         for part, weights in parts.items():
-            write_tensors(
-                path / f"{part}.safetensors", {name: weight.half() for name, weight in weights.items()}
-            )
+            file = path / f"{part}.safetensors"
+            write_tensors(file, _finite({name: weight.half() for name, weight in weights.items()}, file))
         return cls(
             path,
             {
@@ -93,7 +93,8 @@ class ModelFolder:
 
     def weights(self, part: str) -> dict[str, torch.Tensor] | None:
         """None for a part that is its base model as it comes."""
-        return read_tensors(self.path / f"{part}.safetensors")[0] if part in self.config["parts"] else None
+        file = self.path / f"{part}.safetensors"
+        return _finite(read_tensors(file)[0], file) if part in self.config["parts"] else None
 
     def signatures(self, language: Language) -> tuple[Signature, ...]:
         """The signatures that the model was trained to write. Functions added since are kept from it."""
@@ -116,6 +117,12 @@ def read_tensors(path: Path) -> tuple[dict[str, torch.Tensor], dict[str, str]]:
             return {name: file.get_tensor(name).clone() for name in names}, file.metadata() or {}
     except (OSError, SafetensorError) as error:
         raise InputError(f"can't read the weights in {path}: {first_line(error)}") from error
+
+
+def _finite(weights: dict[str, torch.Tensor], file: Path) -> dict[str, torch.Tensor]:
+    if not all(weight.isfinite().all() for weight in weights.values()):
+        raise InputError(f"the weights of {file} aren't finite, since its training diverged: train it again")
+    return weights
 
 
 def _locate(name: str) -> Path:

@@ -19,6 +19,7 @@ from nspdsl.errors import InputError
 from nspdsl.progress import Progress
 from nspdsl.settings import LoopSettings, PartSettings
 
+from ..runtime.folder import MAX_WEIGHT
 from ..runtime.heap import keep_freed_memory
 from ..runtime.pretrained import choose_device, has_fast_bf16
 from .bf16 import lean_bf16
@@ -26,6 +27,8 @@ from .checkpoint import Checkpoint
 from .optimizer import Muon
 
 _MAX_GRADIENT_NORM = 1.0
+# A model that guesses evenly loses a few thousand on the longest example.
+_MAX_LOSS = 1e6
 
 
 def make_accelerator(settings: LoopSettings, device: str | None) -> Accelerator:
@@ -60,7 +63,8 @@ def train(
 
     A checkpoint at the path is resumed, and ends in the weights of a run that was never stopped. The
     `fingerprint` stands for the data and the starting weights, so that another run's checkpoint is refused.
-    Examples of one of the `groups` share work, so they are batched together.
+    Examples of one of the `groups` share work, so they are batched together. Raises InputError if the
+    training diverges, and leaves the last checkpoint as it is.
     """
     batches = plan_batches([len(example) for example in examples], part, settings.seed, groups)
     model.to(accelerator.device).train()
@@ -72,7 +76,7 @@ def train(
     checkpoint = Checkpoint(checkpoint_path, model, optimizer, hashlib.sha256(run.encode()).hexdigest())
     done = checkpoint.restore()
     wrapped, stepper = accelerator.prepare(model, optimizer)
-    saved_at = time.monotonic()
+    saved, saved_at = done, time.monotonic()
     title = f"training the {checkpoint_path.stem}"
     is_lean = accelerator.device.type == "cpu" and accelerator.mixed_precision == "bf16"
     with (
@@ -80,26 +84,35 @@ def train(
         lean_bf16(model) if is_lean else nullcontext(),
         Progress(title, len(batches), done, accelerator.is_main_process) as progress,
     ):
-        for step in range(done, len(batches)):
+        # Weights are saved only once they have given a sound loss, so the last batch is scored again.
+        for step in range(done, len(batches) + 1) if done < len(batches) else ():
             # Seeded by the step, so that dropout needs no state in the checkpoint.
             set_seed(
                 (settings.seed * 1_000_003 + step * accelerator.num_processes + accelerator.process_index)
                 % 2**32
             )
+            is_over = step == len(batches)
+            batch = [examples[index] for index in batches[-1 if is_over else step]]
+            with torch.set_grad_enabled(not is_over):
+                loss = _share_of_loss(wrapped, batch, accelerator)
+            if fault := _divergence(loss, weights, accelerator):
+                raise InputError(
+                    f"{title} diverged after step {step:,} of {len(batches):,}: {fault}. "
+                    + _advice(part, accelerator, checkpoint_path, saved)
+                )
+            is_due = is_over or time.monotonic() - saved_at >= settings.checkpoint_seconds
+            if accelerator.is_main_process and is_due and step > saved:
+                checkpoint.save(step)
+                saved, saved_at = step, time.monotonic()
+            if is_over:
+                break
             for group in optimizer.param_groups:
                 group["lr"] = part.learning_rate * _schedule(step, len(batches), part.warmup)
-            loss = _share_of_loss(wrapped, [examples[index] for index in batches[step]], accelerator)
             accelerator.backward(loss)
             accelerator.clip_grad_norm_(weights, _MAX_GRADIENT_NORM)
             stepper.step()
             stepper.zero_grad()
             progress.advance(loss=loss.item())
-            is_last = step + 1 == len(batches)
-            if accelerator.is_main_process and (
-                is_last or time.monotonic() - saved_at >= settings.checkpoint_seconds
-            ):
-                checkpoint.save(step + 1)
-                saved_at = time.monotonic()
     accelerator.unwrap_model(wrapped, keep_fp32_wrapper=False).eval()
     # With Accelerate's mark left on, a later round would get no autocast.
     vars(model).pop("_is_accelerate_prepared", None)
@@ -125,6 +138,25 @@ def _share_of_loss(model: Any, batch: list[Sized], accelerator: Accelerator) -> 
     weight = accelerator.num_processes / len(batch) if share else 0.0
     losses: torch.Tensor = model(share or batch[:1])
     return losses.sum() * weight
+
+
+def _divergence(loss: torch.Tensor, weights: list[Any], accelerator: Accelerator) -> str | None:
+    """What shows that the weights are useless, if anything. Every process finds the same."""
+    # Written so that NaN fails each test.
+    if not (mean := accelerator.reduce(loss.detach(), "mean").item()) < _MAX_LOSS:
+        return f"the loss is {mean:.3g}"
+    if not (largest := torch.nn.utils.get_total_norm(weights, math.inf).item()) <= MAX_WEIGHT:
+        return f"a weight is {largest:.3g}, which a model folder can't hold"
+    return None
+
+
+def _advice(part: PartSettings, accelerator: Accelerator, path: Path, saved: int) -> str:
+    advice = f"Lower its learning_rate from {part.learning_rate:g}"
+    if accelerator.mixed_precision == "fp16":
+        advice += ", or leave fp16"
+    if saved:
+        advice += f", and choose another --out: {path} keeps the last good checkpoint, of step {saved:,}"
+    return advice
 
 
 def _schedule(step: int, steps: int, warmup: float) -> float:
