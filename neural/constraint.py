@@ -27,6 +27,8 @@ class ProgramConstraint(LogitsProcessor):
     counts the end token. It works with greedy search, sampling and beams, and can serve several calls.
     """
 
+    _length: int
+
     def __init__(
         self,
         tokenizer: Any,
