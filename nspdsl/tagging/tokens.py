@@ -36,9 +36,14 @@ def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
+def fold(text: str) -> str:
+    """The text with one form of each dash, blank and quote, and the same offsets."""
+    return text.translate(_FOLDS)
+
+
 def _unescape(entity: str) -> str:
     """The blank or sign that an HTML entity stands for. Web text is full of "&#160;" and "&ndash;"."""
-    sign = html.unescape(entity).translate(_FOLDS)
+    sign = fold(html.unescape(entity))
     return sign if len(sign) == 1 and not sign.isalnum() else entity
 
 
@@ -47,7 +52,7 @@ class Tokens:
 
     def __init__(self, source: str) -> None:
         self.source = source
-        self.text = source.translate(_FOLDS)
+        self.text = fold(source)
         self.words: list[str] = []
         self.starts: list[int] = []
         self.ends: list[int] = []
