@@ -1,14 +1,14 @@
 """Splits a hypothesis into claims, each with the evidence that a model reads for it."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from nspdsl.errors import InputError
 from nspdsl.evidence.excerpts import Excerpt
-from nspdsl.evidence.pieces import TaggedText
-from nspdsl.evidence.selection import Selector
-from nspdsl.tagging import Prepared, Tag
+from nspdsl.evidence.pieces import SENTENCE_TOKENS, TAG_SURCHARGE, sentences_in, tags_in, windows
+from nspdsl.evidence.selection import for_claim
+from nspdsl.tagging import Prepared
 from nspdsl.text.words import Span
 
 _NUMBERING = re.compile(r"^\d{1,2}\.(?= \S)", re.MULTILINE)
@@ -22,25 +22,29 @@ class Case:
     span: Span
     excerpt: Excerpt
     is_complete: bool
-    premise_tags: Sequence[Tag]
 
 
 def split_cases(prepared: Prepared, limit: int, count_tokens: Callable[[str], int]) -> list[Case]:
     """Each claim with up to `limit` tokens of the premise. Raises InputError for an empty text."""
-    premise, hypothesis = (TaggedText(prepared, index, count_tokens) for index in (0, 1))
-    for name, text in ("premise", premise), ("hypothesis", hypothesis):
-        if not text.pieces:
+    premise, hypothesis = prepared.documents
+    for name, document in ("premise", premise), ("hypothesis", hypothesis):
+        if not document.text.strip():
             raise InputError(f"the {name} is empty")
-    selector = Selector(premise.source, premise.pieces)
-    spans = [piece.span for piece in hypothesis.pieces]
+
+    def fits(span: Span) -> bool:
+        size = count_tokens(hypothesis.text[slice(*span)]) + TAG_SURCHARGE * len(tags_in(hypothesis, span))
+        return size <= SENTENCE_TOKENS
+
+    sentences = sentences_in(hypothesis, 0, len(hypothesis.text))
+    spans = [span for sentence in sentences for span in windows(hypothesis, sentence, fits)]
     cases, subject = [], ""
-    for span in [span for span in spans if _claims_something(hypothesis.source, span)] or spans:
-        claim = hypothesis.source[slice(*span)]
+    for span in [span for span in spans if _claims_something(hypothesis.text, span)] or spans:
+        claim = hypothesis.text[slice(*span)]
         # A claim that opens with a pronoun is about whatever the last one without was.
         refers_back = _PRONOUN.match(claim) is not None
-        evidence, is_complete = selector.select(claim, limit, subject if refers_back else "")
-        excerpt = Excerpt.of(prepared, (premise, evidence), (hypothesis, [span]))
-        cases.append(Case(span, excerpt, is_complete, premise.tags))
+        query = f"{claim} {subject}" if refers_back else claim
+        evidence, is_complete = for_claim(premise, query, limit, count_tokens)
+        cases.append(Case(span, Excerpt.of(prepared, evidence, span), is_complete))
         subject = subject if refers_back else claim
     return cases
 

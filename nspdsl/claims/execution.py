@@ -51,7 +51,7 @@ class DraftResult:
     @property
     def new_figures(self) -> list[Tag]:
         """The unchecked figures that the premise doesn't hold."""
-        known = self.case.premise_tags
+        known = self.case.excerpt.whole.documents[0].tags
         return [tag for tag in self.unchecked if not any(_holds(each, tag) for each in known)]
 
     def as_claim(self, label: Label, expert: ClaimExpert, score: float, reason: str | None) -> Claim:

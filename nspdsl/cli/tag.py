@@ -13,7 +13,7 @@ from nspdsl.data.records import read_records
 from nspdsl.errors import InputError
 from nspdsl.printing import format_value
 
-_HEADER: Final = ("symbol", "text", "start", "end", "type", "value", "unit", "qualifier")
+_HEADER: Final = ("symbol", "text", "start", "end", "type", "value", "unit", "qualifier", "row", "column")
 
 
 class SymbolLetter(StrEnum):
@@ -52,7 +52,9 @@ def tag(
     elif as_json:
         print_json(_tags_as_json(text, prefix))
     elif tags := nspdsl.tag(text, prefix.value):
-        print_table([_HEADER, *map(_cells, tags)])
+        # Prose has no rows and columns.
+        width = None if any(each.row or each.column for each in tags) else -2
+        print_table([cells[:width] for cells in (_HEADER, *map(_cells, tags))])
     else:
         print_message("The text holds no numbers, dates or times.")
 
@@ -64,4 +66,5 @@ def _tags_as_json(text: str, prefix: SymbolLetter) -> list[dict[str, Any]]:
 
 def _cells(found: "nspdsl.Tag") -> list[str]:
     place = [found.symbol, " ".join(found.text.split()), str(found.start), str(found.end)]
-    return [*place, found.type, format_value(found.value), found.unit or "", found.qualifier or ""]
+    notes = found.unit, found.qualifier, found.row, found.column
+    return [*place, found.type, format_value(found.value), *(note or "" for note in notes)]

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from nspdsl.evidence.pieces import TaggedText
-from nspdsl.evidence.selection import Selector
+from nspdsl.evidence.pieces import join_spans
+from nspdsl.evidence.selection import for_question
 from nspdsl.language import Node
 from nspdsl.language.rewriting import rename, symbols_in
 from nspdsl.tagging import Prepared, Tag
@@ -30,13 +30,15 @@ class Excerpt:
     tags: dict[str, Tag]
 
     @classmethod
-    def of(cls, whole: Prepared, *parts: tuple[TaggedText, Sequence[Span]]) -> Excerpt:
-        """Each of the input's texts, cut down to its spans."""
-        sources, moved, tags = {}, {}, dict[str, Tag]()
-        for text, spans in parts:
-            sources[text.prefix], moved[text.prefix], originals = text.excerpt(spans)
+    def of(cls, whole: Prepared, evidence: Sequence[Span], second: Span) -> Excerpt:
+        """The input with its first text cut down to the evidence, and its second to a span."""
+        documents, tags = {}, dict[str, Tag]()
+        for prefix, document, spans in zip(
+            whole.prefixes, whole.documents, (evidence, [second]), strict=True
+        ):
+            documents[prefix], originals = join_spans(document, spans, prefix)
             tags |= originals
-        return cls(whole, assemble(sources, moved), tuple(parts[0][1]), tags)
+        return cls(whole, assemble(documents), tuple(evidence), tags)
 
     def in_whole(self, program: Node) -> Node:
         """A program over the excerpt, in the symbols of the whole input."""
@@ -55,16 +57,14 @@ class Excerpt:
 def excerpt_of(
     prepared: Prepared, limit: int, count_tokens: Callable[[str], int], needed: Sequence[Span] = ()
 ) -> Excerpt:
-    """The whole passage if it has at most `limit` tokens, or else the question's best sentences."""
+    """The whole passage if it has at most `limit` tokens, or else the question's best sentences and rows."""
     passage, question = prepared.sources
     if fits(passage, limit, count_tokens):
         return Excerpt(
             prepared, prepared, (Span(0, len(passage)),), {tag.symbol: tag for tag in prepared.tags}
         )
-    # One more for each sentence, whose first word may take more tokens after a blank.
-    text, asked = (TaggedText(prepared, index, lambda part: count_tokens(part) + 1) for index in (0, 1))
-    evidence = Selector(passage, text.pieces).within(question, limit, needed)
-    return Excerpt.of(prepared, (text, evidence), (asked, [Span(0, len(question))]))
+    evidence = for_question(prepared.documents[0], question, limit, count_tokens, needed)
+    return Excerpt.of(prepared, evidence, Span(0, len(question)))
 
 
 def fits(text: str, limit: int, count_tokens: Callable[[str], int]) -> bool:

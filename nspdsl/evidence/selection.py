@@ -1,92 +1,156 @@
-"""Picks the sentences of a long premise that bear on a claim, or of a long passage on a question."""
+"""Picks the sentences and table rows of a long text that bear on a question or a claim."""
 
-import math
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from heapq import nlargest
 
-from nspdsl.evidence.pieces import Piece
-from nspdsl.text.words import Span, content_words
+from nspdsl.evidence.index import index_of
+from nspdsl.evidence.pieces import TAG_SURCHARGE, tags_in, windows
+from nspdsl.evidence.ranking import search_terms
+from nspdsl.tagging.document import Document
+from nspdsl.text.words import Span
 
-# In tokens. The decoder is best on short inputs, so only sentences that match the claim may fill its limit.
+# In tokens. The decoder is best on short inputs, so only pieces that match the claim may fill its limit.
 WHOLE_PREMISE_TOKENS = 160
 CONTEXT_TOKENS = 100
-
-# As shares of the best sentence's score.
+# As shares of the best piece's score.
 _MATCHING = 0.5
 _AS_GOOD = 0.8
 _NEIGHBOUR = 0.3
-# A third of what the commonest word scores.
-_FIGURES = 0.2
+_FIGURES = 0.15
+_TABLE = 0.6
+_MOST_CANDIDATES = 150
+_MOST_TABLES = 3
+_MOST_MISFITS = 12
 
 
-class Selector:
-    def __init__(self, premise: str, pieces: Sequence[Piece]) -> None:
-        self._pieces = pieces
-        self._fits = self._tokens(range(len(pieces))) <= WHOLE_PREMISE_TOKENS
-        self._with_figures = [index for index, piece in enumerate(pieces) if piece.has_figures]
-        self._few_figures = self._tokens(self._with_figures) <= WHOLE_PREMISE_TOKENS
-        self._holders: dict[str, list[int]] = defaultdict(list)
-        for index, piece in enumerate(() if self._fits else pieces):
-            for word in set(content_words(premise[slice(*piece.span)])):
-                self._holders[word].append(index)
+class Selection:
+    """Pieces of a document, each with its headers and its scale line, and the tokens that they take."""
 
-    def select(self, claim: str, limit: int, context: str = "") -> tuple[tuple[Span, ...], bool]:
-        """The evidence, and whether it has all the sentences with figures that match the claim best."""
-        if self._fits:
-            return self._joined(range(len(self._pieces))), True
-        scores = self._scores(f"{claim} {context}") or dict.fromkeys(self._with_figures or [0], 1.0)
-        best = max(scores.values())
-        matching = [index for index, score in scores.items() if score >= _MATCHING * best]
-        matching.sort(key=lambda index: (not self._pieces[index].has_figures, -scores[index]))
-        chosen = {max(scores, key=scores.__getitem__)}
-        # A later "he spent 93 of them" shares no word with the claim, but a few figures can all be read.
-        chosen.update(self._with_figures if self._few_figures else ())
-        self._fill(chosen, (index for index in matching if self._pieces[index].has_figures), limit)
-        neighbours = [near for index in matching for near in (index + 1, index - 1)]
-        self._fill(chosen, [*matching, *neighbours], min(CONTEXT_TOKENS, limit))
-        needed = (i for i in matching if self._pieces[i].has_figures and scores[i] >= _AS_GOOD * best)
-        return self._joined(sorted(chosen)), chosen.issuperset(needed)
+    def __init__(self, document: Document, count_tokens: Callable[[str], int], surcharge: int = 0) -> None:
+        self._document, self._count_tokens, self._surcharge = document, count_tokens, surcharge
+        self._pieces = index_of(document).pieces
+        self._sizes: dict[Span, int] = {}
+        self._spans: set[Span] = set()
+        self.chosen: set[int] = set()
+        self.tokens = 0
 
-    def within(self, question: str, limit: int, needed: Sequence[Span] = ()) -> tuple[Span, ...]:
-        """The sentences that hold what is `needed`, then the best for the question that fit in the limit."""
-        scores = self._scores(question)
-        chosen = {
-            index
-            for index, (span, _, _) in enumerate(self._pieces)
-            if any(each.start < span.end and span.start < each.end for each in needed)
-        }
+    def add(self, index: int, limit: float = float("inf")) -> bool:
+        """Takes the piece, unless that would pass the limit."""
+        piece = self._pieces[index]
+        spans = {piece.span, *piece.context} - self._spans
+        size = sum(map(self._size, spans))
+        if self.tokens + size > limit:
+            return False
+        self.chosen.add(index)
+        self._spans |= spans
+        self.tokens += size
+        return True
 
-        def worth(index: int) -> float:
-            around = max(scores.get(index - 1, 0.0), scores.get(index + 1, 0.0))
-            return scores.get(index, 0.0) + _NEIGHBOUR * around + _FIGURES * self._pieces[index].has_figures
+    def add_part(self, index: int, limit: int) -> None:
+        """Takes the piece, or else as much of its start as fits, without its context."""
+        if not self.add(index, limit):
+            span = next(
+                windows(self._document, self._pieces[index].span, lambda span: self._size(span) <= limit)
+            )
+            self._spans.add(span)
+            self.tokens += self._size(span)
 
-        ranked = sorted(range(len(self._pieces)), key=worth, reverse=True)
-        chosen = chosen or set(ranked[:1])
-        self._fill(chosen, ranked, limit)
-        return self._joined(sorted(chosen))
+    def cover(self, needed: Iterable[Span]) -> None:
+        """Takes the spans that lie in no piece so far, as a figure in another table's header does."""
+        for span in needed:
+            if not any(own.start <= span.start and span.end <= own.end for own in self._spans):
+                self._spans.add(span)
+                self.tokens += self._size(span)
 
-    def _scores(self, claim: str) -> dict[int, float]:
-        """Rare words count for more."""
-        scores: dict[int, float] = defaultdict(float)
-        for word in dict.fromkeys(content_words(claim)):
-            holders = self._holders.get(word, [])
-            for index in holders:
-                scores[index] += math.log(1 + len(self._pieces) / len(holders))
-        return scores
-
-    def _fill(self, chosen: set[int], candidates: Iterable[int], limit: int) -> None:
-        room = limit - self._tokens(chosen)
+    def fill(self, candidates: Iterable[int], limit: int) -> bool:
+        """Takes those that fit, until many haven't. Tells whether all did."""
+        misfits = 0
         for index in candidates:
-            if 0 <= index < len(self._pieces) and index not in chosen and self._pieces[index].tokens <= room:
-                chosen.add(index)
-                room -= self._pieces[index].tokens
+            misfits += 0 <= index < len(self._pieces) and not self.add(index, limit)
+            if misfits == _MOST_MISFITS:
+                break
+        return not misfits
 
-    def _tokens(self, indexes: Iterable[int]) -> int:
-        return sum(self._pieces[index].tokens for index in indexes)
-
-    def _joined(self, indexes: Sequence[int]) -> tuple[Span, ...]:
+    def spans(self) -> tuple[Span, ...]:
+        """In order. Those that overlap, or have only a few blanks between them, are one."""
         spans: list[Span] = []
-        for index, previous in zip(indexes, [None, *indexes], strict=False):
-            span = self._pieces[index].span
-            spans.append(Span(spans.pop().start, span.end) if previous == index - 1 else span)
+        for start, end in sorted(self._spans):
+            if (
+                spans
+                and start - spans[-1].end <= 2
+                and not self._document.text[spans[-1].end : start].strip()
+            ):
+                start, end = spans[-1].start, max(spans.pop().end, end)
+            spans.append(Span(start, end))
         return tuple(spans)
+
+    def _size(self, span: Span) -> int:
+        if span not in self._sizes:
+            surcharge = self._surcharge * len(tags_in(self._document, span))
+            self._sizes[span] = self._count_tokens(self._document.text[slice(*span)]) + surcharge
+        return self._sizes[span]
+
+
+def for_question(
+    document: Document,
+    question: str,
+    limit: int,
+    count_tokens: Callable[[str], int],
+    needed: Sequence[Span] = (),
+) -> tuple[Span, ...]:
+    """The pieces that hold what is `needed`, then the best for the question that fit in the limit."""
+    index, terms = index_of(document), search_terms(question)
+    # Two more for each piece: for what divides it from the next, and a first word that splits otherwise.
+    selection = Selection(document, lambda text: count_tokens(text) + 2)
+    for at, piece in enumerate(index.pieces if needed else ()):
+        if any(span.start < piece.span.end and piece.span.start < span.end for span in needed):
+            selection.add(at)
+    selection.cover(needed)
+    scores, tables = _shares(index.by_piece.scores(terms)), _shares(index.by_table.scores(terms))
+
+    def worth(at: int) -> float:
+        around, piece = max(scores.get(at - 1, 0.0), scores.get(at + 1, 0.0)), index.pieces[at]
+        in_table = 0.0 if piece.table is None else tables.get(piece.table, 0.0)
+        return scores.get(at, 0.0) + _NEIGHBOUR * around + _FIGURES * piece.has_figures + _TABLE * in_table
+
+    best = nlargest(_MOST_CANDIDATES, scores, scores.__getitem__)
+    candidates = {near for at in best for near in (at - 1, at, at + 1) if 0 <= near < len(index.pieces)}
+    for table in nlargest(_MOST_TABLES, tables, tables.__getitem__):
+        candidates.update(index.rows[table][:_MOST_CANDIDATES])
+    candidates.update(index.with_figures[:_MOST_CANDIDATES], range(min(len(index.pieces), _MOST_CANDIDATES)))
+    ranked = sorted(sorted(candidates), key=worth, reverse=True)
+    if not selection.chosen:
+        selection.add_part(ranked[0], limit)
+    selection.fill(ranked, limit)
+    return selection.spans()
+
+
+def for_claim(
+    document: Document, claim: str, limit: int, count_tokens: Callable[[str], int]
+) -> tuple[tuple[Span, ...], bool]:
+    """The evidence, and whether it has all the pieces with figures that match the claim best."""
+    index, short = index_of(document), min(WHOLE_PREMISE_TOKENS, limit)
+    pieces, whole = index.pieces, Selection(document, count_tokens, TAG_SURCHARGE)
+    if whole.fill(range(len(pieces)), short):
+        spans = whole.spans()
+        return (Span(spans[0].start, spans[-1].end),), True
+    scores = _shares(index.by_piece.scores(search_terms(claim))) or dict.fromkeys(
+        index.with_figures or [0], 1.0
+    )
+    matching = [at for at, score in scores.items() if score >= _MATCHING]
+    matching.sort(key=lambda at: (not pieces[at].has_figures, -scores[at]))
+    selection = Selection(document, count_tokens, TAG_SURCHARGE)
+    selection.add_part(max(scores, key=scores.__getitem__), limit)
+    # A later "he spent 93 of them" shares no word with the claim, but a few figures can all be read.
+    if Selection(document, count_tokens, TAG_SURCHARGE).fill(index.with_figures, short):
+        selection.fill(index.with_figures, limit)
+    selection.fill((at for at in matching if pieces[at].has_figures), limit)
+    neighbours = [near for at in matching for near in (at + 1, at - 1)]
+    selection.fill([*matching, *neighbours], min(CONTEXT_TOKENS, limit))
+    needed = (at for at in matching if pieces[at].has_figures and scores[at] >= _AS_GOOD)
+    return selection.spans(), selection.chosen.issuperset(needed)
+
+
+def _shares(scores: dict[int, float]) -> dict[int, float]:
+    best = max(scores.values(), default=1.0)
+    return {index: score / best for index, score in scores.items()}

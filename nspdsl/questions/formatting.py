@@ -31,11 +31,6 @@ _SCALE = re.compile(
     r"|(?<![a-z]ed )in (thousand|million|billion)s)\b",
     re.IGNORECASE,
 )
-_STATED = re.compile(
-    r"(?:^|[(,:.]|\b(?:figures|amounts|values|numbers|are|is))\s?(?:[$£€] ?|all )?"
-    r"in (thousand|million|billion)s",
-    re.IGNORECASE | re.MULTILINE,
-)
 _A_RATIO = re.compile(r"\b(?:what|many) (?:percent|per cent|share|fraction|ratio|times)", re.IGNORECASE)
 _SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9}
 
@@ -48,12 +43,6 @@ def scale_asked(question: str) -> int:
     ):
         return 1
     return _SCALES[(found[1] or found[2]).lower()]
-
-
-def scale_stated(passage: str) -> int:
-    """A thousand for "Sales (in thousands)", and 1 for a passage that gives its figures in full."""
-    found = _STATED.search(passage)
-    return _SCALES[found[1].lower()] if found else 1
 
 
 def answer_text(value: Value, question: str) -> str:

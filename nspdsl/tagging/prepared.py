@@ -1,16 +1,17 @@
 """Turns raw texts into a model's input and the bindings that its programs run on."""
 
-import re
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import reduce
+from operator import or_
 from typing import Final
 
 from nspdsl.errors import InputError
+from nspdsl.tagging.document import Document, tagged
 from nspdsl.tagging.supplied import read_supplied_tags
-from nspdsl.tagging.tags import Tag, check_length, tag
+from nspdsl.tagging.tags import Tag, check_length
 from nspdsl.values import Value
 
-_STRAY_MARKER: Final = re.compile(r"@(?=[MNQ]\d)")
 _PREFIXES: Final = {("passage",): "N", ("passage", "question"): "NQ", ("premise", "hypothesis"): "MN"}
 
 
@@ -26,6 +27,10 @@ class Prepared:
     tags: tuple[Tag, ...]
     sources: tuple[str, ...]
     prefixes: tuple[str, ...]
+    documents: tuple[Document, ...] = field(default=(), repr=False, compare=False)
+
+    def tag_of(self, symbol: str) -> Tag | None:
+        return next(filter(None, (document.by_symbol.get(symbol) for document in self.documents)), None)
 
 
 def prepare(
@@ -42,37 +47,22 @@ def prepare(
     """
     sources = _sources_by_prefix(passage, question, premise, hypothesis)
     if tags is None:
-        found = {prefix: tag(source, prefix) for prefix, source in sources.items()}
-    else:
-        found = read_supplied_tags(tags, sources)
-    return assemble(sources, found)
+        return assemble({prefix: tagged(source, prefix) for prefix, source in sources.items()})
+    found = read_supplied_tags(tags, sources)
+    return assemble({prefix: Document(source, tuple(found[prefix])) for prefix, source in sources.items()})
 
 
-def assemble(sources: Mapping[str, str], found: Mapping[str, Sequence[Tag]]) -> Prepared:
-    """The input made of texts and their tags, both keyed by the letter of their symbols."""
-    every_tag = tuple(each for prefix in sources for each in found[prefix])
+def assemble(documents: Mapping[str, Document]) -> Prepared:
+    """The input made of tagged texts, keyed by the letter of their symbols."""
+    own = tuple(documents.values())
     return Prepared(
-        text="\n".join(mark(source, found[prefix]) for prefix, source in sources.items()),
-        bindings={each.symbol: each.value for each in every_tag},
-        tags=every_tag,
-        sources=tuple(sources.values()),
-        prefixes=tuple(sources),
+        text="\n".join(document.marked for document in own),
+        bindings=reduce(or_, (document.bindings for document in own), {}),
+        tags=sum((document.tags for document in own), ()),
+        sources=tuple(document.text for document in own),
+        prefixes=tuple(documents),
+        documents=own,
     )
-
-
-def mark(text: str, tags: Iterable[Tag]) -> str:
-    """The text with "@SYMBOL" after each tag.
-
-    A marker that the text already holds gets a full-width "＠", so that it can't pass for a real one.
-    """
-    text = _STRAY_MARKER.sub("＠", text)
-    pieces, position = [], 0
-    for each in sorted(tags, key=lambda each: each.end):
-        # A digit straight after the marker would read as part of its symbol.
-        gap = " " if text[each.end : each.end + 1].isdecimal() else ""
-        pieces.append(f"{text[position : each.end]}@{each.symbol}{gap}")
-        position = each.end
-    return "".join(pieces) + text[position:]
 
 
 def _sources_by_prefix(

@@ -59,8 +59,8 @@ def _read_tag(row: object, position: int, sources: Mapping[str, str]) -> Tag:
     value = _read_value(row["value"], symbol, source[start:end])
     if row.get("type") == Type.DATE and isinstance(value, int) and value:  # a lone year prints as a number
         value = Date(value)
-    unit, qualifier = (_optional_text(row, key, symbol) for key in ("unit", "qualifier"))
-    return Tag(symbol, source[start:end], start, end, type_of(value), value, unit, qualifier)
+    notes = (_optional_text(row, key, symbol) for key in ("unit", "qualifier", "row", "column"))
+    return Tag(symbol, source[start:end], start, end, type_of(value), value, *notes)
 
 
 def _read_value(given: object, symbol: str, span: str) -> Value:

@@ -14,7 +14,9 @@ with atheris.instrument_imports(include=["nspdsl"]):
     import nspdsl.language
     import nspdsl.rules
     import nspdsl.tagging
+    from nspdsl.evidence.excerpts import excerpt_of
     from nspdsl.printing import format_value
+    from nspdsl.reports.texts import marked
 
 CASES = Path(__file__).parents[1] / "cases"
 BINDINGS = {
@@ -43,8 +45,9 @@ def programs(text):
 
 def tagger(text):
     with contextlib.suppress(nspdsl.LimitError):
-        done = 0
-        for tag in nspdsl.prepare(passage=text).tags:
+        done, prepared = 0, nspdsl.prepare(passage=text, question="Total in 2024?")
+        assert marked(prepared, 0) and (not text.strip() or excerpt_of(prepared, 60, len).evidence)
+        for tag in prepared.documents[0].tags:
             assert done <= tag.start < tag.end and tag.text == text[tag.start : tag.end]
             assert format_value(tag.value) and json.dumps(tag.to_json())
             done = tag.end
@@ -64,7 +67,7 @@ def cases(name, field):
 if __name__ == "__main__":
     check, seeds = {
         "programs": (programs, cases("programs.jsonl", "program")),
-        "tagger": (tagger, cases("tags.jsonl", "text")),
+        "tagger": (tagger, cases("tags.jsonl", "text") + cases("tables.jsonl", "text")),
         "rules": (rules, THEORIES),
     }[sys.argv[1]]
     corpus = Path(sys.argv[2])

@@ -163,5 +163,8 @@ def test_prefix_and_json() -> None:
             "value": 2.5,
             "unit": "USD",
             "qualifier": "about",
+            "row": None,
+            "column": None,
+            "period": None,
         }
     ]

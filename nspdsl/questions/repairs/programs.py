@@ -11,7 +11,7 @@ from functools import partial
 
 from nspdsl.language import Call, Language, Literal, Node, Symbol, run, unparse, walk
 from nspdsl.language.rewriting import call, normalise, symbols_in
-from nspdsl.questions.formatting import scale_asked, scale_stated
+from nspdsl.questions.formatting import scale_asked
 from nspdsl.questions.repairs.calendars import comparable, is_mentioned_later
 from nspdsl.questions.repairs.measures import in_one_unit
 from nspdsl.tagging import Prepared
@@ -98,9 +98,9 @@ def _unsigned(node: Node, value_of: _Evaluator) -> Node:
 
 
 def _needs_scaling(program: Node, prepared: Prepared, value_of: _Evaluator) -> bool:
-    """Not if the program divides already, or only counts, or the passage's figures are in that scale."""
+    """Not if the program divides already, or only counts, or its figures are too small to be full amounts."""
     nodes, scale = list(walk(program)), scale_asked(prepared.sources[1])
-    if scale == 1 or Literal(scale) in nodes or scale_stated(prepared.sources[0]) == scale:
+    if scale == 1 or Literal(scale) in nodes:
         return False
     if any(isinstance(node, Call) and node.name in {"count", "countif", "year"} for node in nodes):
         return False

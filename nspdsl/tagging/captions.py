@@ -1,0 +1,119 @@
+"""Decides which statement of a scale, in the prose around them, governs each table and each listed amount."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Sequence
+from typing import Final
+
+from nspdsl.tagging.measures import governed, read_heading
+from nspdsl.tagging.prose import FoundFigure
+from nspdsl.tagging.scales import Scale, find_scales, outside_scales
+from nspdsl.text.tables import Table
+from nspdsl.text.tables.cells import is_year
+
+_GENERAL: Final = re.compile(
+    r"\b(?:all|tabular)\b.{0,30}\b(?:amounts|figures|numbers|values)\b"
+    r"|\bunless otherwise\b|\bin (?:the )?tables\b",
+    re.IGNORECASE,
+)
+_BACKWARD: Final = re.compile(r"\babove\b|^\W*(?:notes?\b|(?:all )?(?:amounts|figures)\b)", re.IGNORECASE)
+_OF_FIGURES: Final = re.compile(
+    r"\b(?:amounts|figures|numbers|values) (?:below )?(?:are )?(?:\w+ed |given |shown )?in\b", re.IGNORECASE
+)
+_LISTED: Final = re.compile(
+    r"[^\S\n]*(?P<label>[^\n:]{1,80}):[^\S\n]*(?P<amount>[^\s:]{1,24})[^\S\n]*(?:\n|\Z)"
+)
+_REST_OF_SENTENCE: Final = re.compile(r"(?:[^\n.]|\.(?=\S)){0,600}+\.?\s*")
+_SENTENCE_REACH: Final = 120
+# About a page. A statement from further back is of some other table, unless it speaks for all.
+_CAPTION_REACH: Final = 6000
+
+
+def table_scales(text: str, tables: Sequence[Table]) -> list[Scale | None]:
+    """For each table, the scale stated before it, or else in a note after it, or else for the whole text."""
+    if not tables:
+        return []
+    starts, ends = (
+        [0, *(table.span.end for table in tables)],
+        [*(table.span.start for table in tables), len(text)],
+    )
+    stated = [find_scales(text, start, end) for start, end in zip(starts, ends, strict=True)]
+    scales: list[Scale | None] = []
+    general = None
+    for index, table in enumerate(tables):
+        general = next((scale for scale in reversed(stated[index]) if _says(_GENERAL, text, scale)), general)
+        before = [scale for scale in stated[index] if table.span.start - scale.span.end < _CAPTION_REACH]
+        after = [scale for scale in stated[index + 1] if scale.span.start - table.span.end < _CAPTION_REACH]
+        if index + 1 < len(tables):
+            after = [scale for scale in after[:1] if _is_a_note(text, scale, table, tables[index + 1])]
+        if after and not before and not table.continues:
+            stated[index + 1] = stated[index + 1][1:]
+        inherited = [scales[-1]] if table.continues and scales[-1] else []
+        scales.append(next(iter([*before[-1:], *inherited, *after]), general))
+    return scales
+
+
+def scaled_prose(text: str, start: int, end: int, figures: list[FoundFigure]) -> list[FoundFigure]:
+    """A scale governs a list right under it. In brackets it governs the rest of its sentence too.
+
+    "Figures are in thousands" governs the rest of its paragraph, or the next if it stands alone.
+    """
+    scales = find_scales(text, start, end) if figures else []
+    if not scales:
+        return figures
+    figures = outside_scales(figures, scales)
+    starts = [figure.start for figure in figures]
+    for scale, limit in zip(scales, [*(scale.span.start for scale in scales[1:]), end], strict=False):
+        is_caption = "(" in text[max(scale.span.start - 30, start) : scale.span.start].rpartition(")")[2]
+        rest = _REST_OF_SENTENCE.match(text, scale.span.end, limit)
+        if rest is None:
+            continue
+        stretches: list[tuple[int, int, str | None]] = [(*rest.span(), None)] if is_caption else []
+        if _says(_OF_FIGURES, text, scale) and not _LISTED.match(text, rest.end(), limit):
+            paragraph = text.find("\n\n", rest.end(), limit)
+            stretches = [(rest.start(), limit if paragraph < 0 else paragraph, None)]
+        position = rest.end()
+        while listed := _LISTED.match(text, position, limit):
+            stretches.append((listed.start("amount"), listed.end("amount"), listed["label"]))
+            position = listed.end()
+        for low, high, label in stretches:
+            for at in range(bisect_left(starts, low), bisect_left(starts, high)):
+                figure = figures[at]
+                if _is_an_amount(text, figure, is_listed=label is not None):
+                    before = text[max(low, figure.start - 40) : figure.start].rpartition(",")[2]
+                    figures[at] = governed(
+                        figure, [read_heading(label or before.partition(" was")[0])], scale, None
+                    )
+    return figures
+
+
+def _is_an_amount(text: str, figure: FoundFigure, *, is_listed: bool) -> bool:
+    """In a sentence, "3 stores" counts something, and "$0.26 per share" is no total."""
+    written, after = text[figure.start : figure.end], text[figure.end : figure.end + 12]
+    if is_year(written) or not written[-1].isdecimal() or re.match(r"\)|\s(?:per|a|an|each)\b", after):
+        return False
+    is_alone = re.match(r"\s*(?:[.,;]|$|\n|(?:in|and|for|from|to|against|versus)\b)", after) is not None
+    is_numbered = re.search(
+        r"\b(?:note|table|item|page|section)\s$", text[max(figure.start - 9, 0) : figure.start], re.IGNORECASE
+    )
+    return is_listed or figure.unit is not None or (is_alone and not is_numbered)
+
+
+def _says(pattern: re.Pattern[str], text: str, scale: Scale) -> bool:
+    before = text[max(scale.span.start - _SENTENCE_REACH, 0) : scale.span.start].rpartition("\n")[2]
+    after = text[scale.span.start : scale.span.end + _SENTENCE_REACH].partition("\n")[0]
+    return pattern.search(before + after) is not None
+
+
+def _is_a_note(text: str, scale: Scale, table: Table, following: Table) -> bool:
+    """Whether a statement between two tables is of the one above it."""
+    is_under = (
+        "\n" not in text[table.span.end : scale.span.start].strip()
+        and scale.span.start - table.span.end < _SENTENCE_REACH
+    )
+    is_over = "\n" not in text[scale.span.end : following.span.start].strip()
+    return (
+        is_under
+        and not is_over
+        and (_says(_BACKWARD, text, scale) or text[table.span.end : scale.span.start].count("\n") == 1)
+    )

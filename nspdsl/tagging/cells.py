@@ -1,0 +1,172 @@
+"""Reads the figures of a table, each with its sign, scale, unit, row and column."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from typing import Final
+
+from nspdsl.tagging.measures import Heading, Measure, governed, read_heading, read_unit
+from nspdsl.tagging.prose import FoundFigure, read_figures
+from nspdsl.tagging.scales import Scale, find_scales, outside_scales
+from nspdsl.tagging.units import PERCENT, is_currency
+from nspdsl.text.tables import Table, TableRow
+from nspdsl.text.tables.cells import CURRENCY, FOOTNOTE_MARKS, is_amount, is_year
+
+_NEGATIVE: Final = re.compile(
+    rf"[*_]*(?P<all>(?P<outside>{CURRENCY}?\s*)(?:\((?P<inside>[^()]+)\)|[-−–]\s+(?P<dashed>\S+))(?P<after>\s*(?:%|[a-z]{{1,3}})?))[*_]*"
+)
+_DECIMAL_COMMA: Final = re.compile(r"[-−]?\d{1,3}(?:[. ]?\d{3})*,\d\d?")
+_DOTTED_THOUSANDS: Final = re.compile(r"[1-9]\d{0,2}(?:\.\d{3})+")
+_BRACKETED_STATISTIC: Final = re.compile(r"\(\s*(?:%|S[DE]M?|IQR|range|n)\s*\)", re.IGNORECASE)
+_UNIT_COLUMN: Final = re.compile(r"units?|uom|units of measure", re.IGNORECASE)
+_LONGEST_CACHED: Final = 80
+
+
+def read_table(text: str, table: Table, scale: Scale | None) -> tuple[list[FoundFigure], Scale | None]:
+    """The figures, and the scale that holds at the table's end. `scale` is that of its caption."""
+    body = [row for row in table.rows if not row.is_header]
+    survey, figures = _Survey(body), list[FoundFigure]()
+    if scale and _is_stated_by_column(scale, table):
+        scale = None
+    for row in table.rows:
+        # A scale in the corner or in a title holds for the whole table.
+        if row.is_header and (own := read_heading(row.cells[0].text).scale):
+            scale = own if row is table.rows[0] or not row.context or own.span.start < 3 else scale
+        done = -1
+        for index, cell in enumerate(row.cells):
+            if cell.text and cell.start > done:
+                done = cell.start
+                figures += _read_cell(text, row, index, scale, survey)
+    return figures, scale
+
+
+def _is_stated_by_column(scale: Scale, table: Table) -> bool:
+    """Whether some headers repeat the caption's scale, which shows that it isn't meant for the others."""
+    own = (read_heading(text).scale for texts in table.rows[-1].columns[1:] for text in texts)
+    return any(each and each.factor == scale.factor for each in own)
+
+
+class _Survey:
+    """What the columns' cells have in common."""
+
+    def __init__(self, body: Sequence[TableRow]) -> None:
+        columns = [
+            [cell for cell in cells if cell.text] for cells in zip(*(row.cells for row in body), strict=True)
+        ]
+        amounts = [[cell for cell in cells if is_amount(cell.text)] for cells in columns]
+        self.of_years = {at for at, cells in enumerate(columns) if 2 * len(amounts[at]) < len(cells)}
+        self.rows_of_years = {
+            row.line
+            for row in body
+            if len(own := [cell.text for cell in row.cells[row.labelled :] if cell.text]) > 1
+            and all(map(is_year, own))
+        }
+        self.of_statistics = {
+            at
+            for at, cells in enumerate(amounts)
+            if 1 < len(cells) < 2 * sum(" (" in cell.text for cell in cells)
+        }
+        self.has_decimal_commas = any(
+            _DECIMAL_COMMA.fullmatch(cell.text) for cells in amounts for cell in cells
+        )
+        firsts = [_figures(cell.before, cell.text, cell.after) for cells in amounts for cell in cells[:3]]
+        currencies = Counter(figure.unit for own in firsts for figure in own if is_currency(figure.unit))
+        self.currency = next(iter(currencies)) if len(currencies) == 1 else None
+
+
+def _read_cell(
+    text: str, row: TableRow, index: int, scale: Scale | None, survey: _Survey
+) -> Iterator[FoundFigure]:
+    cell, headers = row.cells[index], row.columns[index]
+    written = text[cell.start : cell.end]
+    marks = FOOTNOTE_MARKS.search(written, max(len(written) - _LONGEST_CACHED, 1))
+    keeps_brackets = index in survey.of_statistics or _BRACKETED_STATISTIC.search(
+        " ".join([row.label, *headers])
+    )
+    if (
+        marks
+        and any(map(str.isalnum, written[: marks.start()]))
+        and not (keeps_brackets and is_amount(cell.text))
+    ):
+        written = written[: marks.start()]
+    if survey.has_decimal_commas and _DOTTED_THOUSANDS.fullmatch(written):
+        written = written.replace(".", ",")
+    figures = (_figures if len(written) <= _LONGEST_CACHED else _figures.__wrapped__)(
+        cell.before, written, cell.after
+    )
+    if not figures:
+        return
+    name, column = None if row.is_header else row.name, None if row.is_title else column_name(headers)
+    is_datum = not row.is_header and index >= row.labelled and _are_amounts(written, figures)
+    is_datum = is_datum and not (is_year(written) and _holds_a_year(row, index, survey))
+    headings = _headings(row, index) if is_datum else []
+    for figure in figures:
+        figure = figure._replace(
+            start=cell.start + figure.start, end=cell.start + figure.end, row=name, column=column
+        )
+        yield governed(figure, headings, scale, survey.currency) if is_datum else figure
+
+
+@lru_cache(maxsize=4096)
+def column_name(headers: tuple[str, ...]) -> str | None:
+    """The headers as one text, without a caption such as "(in millions)" that stands among them."""
+    named = [
+        text
+        for text in headers
+        if not (read_heading(text).scale and re.fullmatch(r"\(.* .*\)|[Ii]n .*", text))
+    ]
+    return " ".join(named or headers) or None
+
+
+@lru_cache(maxsize=4096)
+def _figures(before: str, written: str, after: str) -> tuple[FoundFigure, ...]:
+    """The figures of a cell, by their offsets in it. One that stands in brackets alone is negative."""
+    whole = before + written + after
+    negative = _NEGATIVE.fullmatch(whole) if len(whole) <= _LONGEST_CACHED else None
+    digits = negative and (negative["inside"] or negative["dashed"]).strip()
+    if negative and digits and (is_amount(digits) or is_year(digits)):
+        figures = _figures("", negative["outside"].strip() + digits + negative["after"], "")
+        if len(figures) == 1 and isinstance(size := figures[0].value, int | Fraction):
+            start, end = (
+                max(negative.start("all") - len(before), 0),
+                min(negative.end("all") - len(before), len(written)),
+            )
+            return (figures[0]._replace(start=start, end=end, value=min(size, -size)),)
+    if _DECIMAL_COMMA.fullmatch(written) and not written.count("."):
+        whole = before + written.replace(",", ".") + after
+    found = read_figures(whole, -len(before))
+    if found and not is_amount(written):
+        found = outside_scales(found, find_scales(written))
+    return tuple(each._replace(start=max(each.start, 0), end=min(each.end, len(written))) for each in found)
+
+
+def _are_amounts(written: str, figures: Sequence[FoundFigure]) -> bool:
+    """Whether the cell is a figure or a range, and no phrase that happens to hold one."""
+    rest = written[: figures[0].start] + written[figures[-1].end :]
+    if len(figures) == 2:
+        rest += written[figures[0].end : figures[1].start].replace("to", "")
+    return len(figures) <= 2 and written[figures[0].end - 1] != "x" and not any(map(str.isalpha, rest))
+
+
+def _holds_a_year(row: TableRow, index: int, survey: _Survey) -> bool:
+    """2019 is an amount only among amounts, both down its column and along its row."""
+    is_dated = re.search(r"\b(?:years?|dates?|matur\w+|expir\w+|founded)\W*$", row.label, re.IGNORECASE)
+    return index in survey.of_years or row.line in survey.rows_of_years or is_dated is not None
+
+
+def _headings(row: TableRow, index: int) -> list[Heading]:
+    """The nearest first: the row's label, the lowest header, the other headers, and the section."""
+    label, headers = (
+        read_heading(row.label),
+        [read_heading(text) for text in reversed(row.columns[index] or ("",))],
+    )
+    # A column of units serves the column before it, or all of them if it follows the labels.
+    for at in index + 1, row.labelled, row.labelled - 1:
+        if 0 < at < len(row.cells) and _UNIT_COLUMN.fullmatch("".join(row.columns[at][-1:])):
+            label = label._replace(unit=read_unit(row.cells[at].text) or label.unit)
+    # A column of changes in per cent has no scale, whatever its rows measure.
+    is_column_first = headers[0].unit == PERCENT or headers[0].measure is Measure.UNSCALED
+    nearest = [headers[0], label] if is_column_first else [label, headers[0]]
+    return [*nearest, *headers[1:], read_heading(row.section)]

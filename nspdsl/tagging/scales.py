@@ -1,0 +1,106 @@
+"""Reads the scale that a caption or a header gives its amounts: "(in millions)", "£'000", "($m)"."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Sequence
+from typing import Final, NamedTuple
+
+from nspdsl.tagging.prose import FoundFigure
+from nspdsl.tagging.tokens import Tokens
+from nspdsl.tagging.units import currency_before, is_currency, unit_at
+from nspdsl.text.words import Span
+
+_FACTORS: Final = {
+    **dict.fromkeys(["thousand", "000", "k", "t"], 10**3),
+    **dict.fromkeys(["lakh", "lac"], 10**5),
+    **dict.fromkeys(["million", "m", "mn", "mm", "mio", "mln", "mil"], 10**6),
+    **dict.fromkeys(["crore", "cr"], 10**7),
+    **dict.fromkeys(["billion", "b", "bn"], 10**9),
+    **dict.fromkeys(["trillion", "tn"], 10**12),
+}
+_SIGN: Final = r"(?:(?-i:[A-Z]{0,3})[$£€¥₹₩₽₦]|\bRs\.?|(?<![a-z])(?-i:[A-Z]{3}))"
+_NAME: Final = r"(?:[\w.]{1,10}[ ]){0,2}?(?:dollars|euros?|pounds|sterling|yen|yuan|rupees|francs|kron[aeo]r)"
+_WORD: Final = r"(?:thousand|million|billion|trillion|lakh|lac|crore)s?\b"
+_ZEROS: Final = r"['’‘]?000(?:['’]?s)?(?![\d]|[.,]\d)"
+_LETTERS: Final = r"(?:m(?:n|m|io|ln|il)?|bn?|k|cr|tn)\b(?![-&])"
+_SCALE: Final = re.compile(
+    rf"""
+      (?:(?P<lead>{_SIGN}|\b{_NAME}),?[ ])? \bin[ ]{{1,2}}(?P<plain>{_WORD}|{_ZEROS})
+        (?:[ ](?:of[ ])?(?P<trail>{_NAME}|{_SIGN}(?![a-z])))?
+    | (?<![\d.])(?<![\d.,]{{5}}[ ]) (?P<sign>{_SIGN}) [ ]?[('’]?
+        (?P<signed>{_WORD}|{_ZEROS}|{_LETTERS}) (?![ ]\d(?!\d{{3}}\b))
+    | (?:^|(?<=[(\[])|(?<=,[ ])) (?P<bare>{_WORD}|{_ZEROS})
+        (?:[ ](?:of[ ])?(?P<named>{_NAME}|{_SIGN}))? (?=[)\],]|[ ]*$)
+    | (?<![\d.][ ])(?<!\w) (?-i:(?P<prefix>[kKTM])(?P<code>[A-Z]{{3}})) \b(?![ ]?\d)
+    | \b(?:number|no\.?|shares|units)[ ]\(?(?:1,(?=000\)))?(?P<counted>{_WORD}|{_ZEROS}|m$)
+    """,
+    re.IGNORECASE | re.VERBOSE | re.MULTILINE,
+)
+# A quick test, since the full pattern is slow to try at every character.
+_CUE: Final = re.compile(
+    r"thousand|illion|lakh|lac|crore|000|[$£€¥₹₩₽₦]|(?-i:[A-Z]{3})|\bRs|\bm$", re.IGNORECASE
+)
+_ENDS_A_STATEMENT: Final = re.compile(
+    r"\s*(?:[)\].,:;|*]|$|except|unless|and\b|of (?:shares|units)|for\b)", re.MULTILINE
+)
+_OF_SHARES: Final = re.compile(r"\bshares?\b(?!.*\b(?:dollars|amounts in)\b)[^;()]{0,60}$", re.IGNORECASE)
+_BUT_SHARES: Final = re.compile(
+    r"[^()]{0,20}\bexcept\b[^()]{0,60}?(?<!per[ -])\bshares?\b(?! price)", re.IGNORECASE
+)
+_REACH: Final = 100
+
+
+class Scale(NamedTuple):
+    """`shares` is the factor for counts of shares, which a statement often sets apart."""
+
+    span: Span
+    factor: int
+    currency: str | None
+    shares: int
+
+
+def find_scales(text: str, start: int = 0, end: int | None = None) -> list[Scale]:
+    """The statements of a scale in a stretch of text. "Dollars in millions, shares in thousands" is one."""
+    scales: list[Scale] = []
+    piece = text[start:end]
+    for found in _SCALE.finditer(piece) if _CUE.search(piece) else ():
+        currency = _currency(next(filter(None, found.group("lead", "trail", "sign", "named", "code")), ""))
+        is_open = found["plain"] and not found["trail"] and not _ENDS_A_STATEMENT.match(piece, found.end())
+        if is_open or ((found["sign"] or found["code"]) and currency is None):
+            continue
+        word = next(filter(None, found.group("plain", "signed", "bare", "prefix", "counted")))
+        factor = _FACTORS[word.lower().strip("'’‘").removesuffix("s").rstrip("'’")]
+        span = Span(start + found.start(), start + found.end())
+        gap = text[scales[-1].span.end : span.start] if scales else None
+        if (
+            gap is not None
+            and len(gap) < _REACH
+            and ")" not in gap
+            and _OF_SHARES.search(gap)
+            and not currency
+        ):
+            scales[-1] = scales[-1]._replace(span=Span(scales[-1].span.start, span.end), shares=factor)
+            continue
+        is_of_money = currency is not None and not re.match(r",? and shares", piece[found.end() :][:12])
+        excepts = is_of_money or _BUT_SHARES.match(piece, found.end(), found.end() + _REACH)
+        scales.append(Scale(span, factor, currency, 1 if excepts else factor))
+    return scales
+
+
+def outside_scales(figures: Sequence[FoundFigure], scales: Sequence[Scale]) -> list[FoundFigure]:
+    """Without those that are only the words of a scale, as in "€ million"."""
+    starts = [scale.span.start for scale in scales]
+
+    def is_inside(figure: FoundFigure) -> bool:
+        at = bisect_left(starts, figure.end) - 1
+        return at >= 0 and figure.end <= scales[at].span.end and figure.start >= starts[at] - 1
+
+    return [figure for figure in figures if not is_inside(figure)]
+
+
+def _currency(words: str) -> str | None:
+    tokens = Tokens(words)
+    if before := currency_before(tokens, tokens.count):
+        return before.name
+    units = (unit_at(tokens, index) for index in range(tokens.count))
+    return next((unit.name for unit in units if unit and is_currency(unit.name)), None)

@@ -1,0 +1,163 @@
+"""Gives each row of a grid its label, its section and its columns' headers."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import accumulate
+from typing import Final
+
+from nspdsl.text.tables.cells import Cell, Grid, is_amount, is_heading, is_year
+from nspdsl.text.tables.grids import find_grids
+from nspdsl.text.tables.headers import column_headers, header_height, is_title, restarts_header
+from nspdsl.text.words import Span
+
+_TOTAL: Final = re.compile(r"\W*(?:sub-?|grand )?total\b", re.IGNORECASE)
+_PAGE_BREAK: Final = re.compile(
+    r"\f|\bcont(?:inued|['’]?d)\b|\bpage \d|^\W*\d{1,4}\W*$", re.IGNORECASE | re.MULTILINE
+)
+_DIGITS: Final = re.compile(r"\d[\d,]*(?:\.\d+)?")
+_MOST_LINES_BETWEEN: Final = 5
+_ROWS_SAMPLED: Final = 12
+_LONGEST_LABEL: Final = 200
+
+
+@dataclass(frozen=True, slots=True)
+class TableRow:
+    """`columns` has the texts over each cell, from the top down. A header or a title has no `label`.
+
+    The first `labelled` cells make up the label. `context` is the lines of its headers and its section.
+    """
+
+    line: Span
+    cells: Sequence[Cell]
+    columns: Sequence[tuple[str, ...]]
+    is_header: bool = False
+    label: str = ""
+    labelled: int = 1
+    section: str = ""
+    context: tuple[Span, ...] = ()
+    is_title: bool = False
+
+    @property
+    def name(self) -> str | None:
+        """The label, after that of its section."""
+        return ": ".join(filter(None, [self.section.rstrip(": "), self.label])) or None
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """It `continues` the table before it, if only a page break lies between them."""
+
+    span: Span
+    rows: Sequence[TableRow]
+    continues: bool = False
+
+
+def find_tables(text: str) -> list[Table]:
+    """The tables in Markdown, in tab-, comma- or semicolon-separated lines, and in aligned columns."""
+    tables: list[Table] = []
+    for grid in find_grids(text):
+        last = tables[-1].rows[-1] if tables else None
+        between = text[last.line.end : grid.lines[0].start] if last else ""
+        if last and not (len(last.cells) == len(grid.rows[0]) and _is_page_break(between)):
+            last = None
+        # A converter puts a rule under the first row of every page.
+        height = header_height(replace(grid, ruled=0) if last and _PAGE_BREAK.search(between) else grid)
+        if last and height:
+            is_repeated = [own[-1:] for own in column_headers(grid.rows[:height])[1:]] == [
+                own[-1:] for own in last.columns[1:]
+            ]
+            last = last if is_repeated and _PAGE_BREAK.search(between) else None
+        span = Span(grid.lines[0].start, grid.lines[-1].end)
+        tables.append(Table(span, _rows(grid, height, last), last is not None))
+    return tables
+
+
+def _is_page_break(between: str) -> bool:
+    lines = [line for line in between.splitlines() if line.strip()]
+    is_furniture = len(lines) <= _MOST_LINES_BETWEEN and all(map(is_heading, lines))
+    return not lines or (is_furniture and _PAGE_BREAK.search(between) is not None)
+
+
+def _rows(grid: Grid, height: int, last: TableRow | None) -> list[TableRow]:
+    columns: Sequence[tuple[str, ...]] = last.columns if last else [()] * len(grid.rows[0])
+    section = last.section if last else ""
+    headers = last.context[: len(last.context) - bool(section)] if last else ()
+    heading = last.context[len(headers) :] if last else ()
+    labelled = _label_width(grid.rows[height:])
+    rows: list[TableRow] = []
+    group: list[Sequence[Cell]] = []
+    while (at := len(rows)) < len(grid.rows):
+        cells, line = grid.rows[at], grid.lines[at]
+        if at and group and restarts_header(cells, grid.rows[at + 1 : at + 1 + _ROWS_SAMPLED]):
+            height = max(header_height(grid, at), 1)
+        if height:
+            columns = _renamed(columns, column_headers(grid.rows[at : at + height]), is_first=not at)
+            own = tuple(grid.lines[at : at + height])
+            headers = (*headers[:_ROWS_SAMPLED], *own) if at and height == 1 else own
+            rows += [
+                TableRow(
+                    grid.lines[index], grid.rows[index], columns, True, is_title=is_title(grid.rows[index])
+                )
+                for index in range(at, at + height)
+            ]
+            section, heading = (section, heading) if not at else ("", ())
+            height, group = 0, []
+        elif is_title(cells) or (is_year(cells[0].text) and not any(cell.text for cell in cells[1:])):
+            section, heading, group = cells[0].text[:_LONGEST_LABEL], (line,), []
+            rows.append(TableRow(line, cells, columns, True, context=headers, is_title=True))
+        else:
+            label = " ".join(cell.text for cell in cells[:labelled]).strip()[:_LONGEST_LABEL]
+            label = label or ("Total" if _is_sum(cells, group) else "")
+            is_total = _TOTAL.match(label) is not None or (
+                bool(section) and _is_sum(cells, group, of_all=True)
+            )
+            rows.append(TableRow(line, cells, columns, False, label, labelled, section, headers + heading))
+            group = [*group[-_ROWS_SAMPLED * 4 :], cells]
+            if is_total:
+                section, heading, group = "", (), group[-1:]
+    return rows
+
+
+def _renamed(
+    old: Sequence[tuple[str, ...]], new: Sequence[tuple[str, ...]], *, is_first: bool
+) -> Sequence[tuple[str, ...]]:
+    """A single text in the body, such as a period or a scale, adds to the lowest headers."""
+    texts = {own for own in new[1:] if own}
+    if is_first or len(texts) > 1 or len(old) < 3:
+        return new
+    added = next(iter(texts))
+    return [old[0], *((*added, own[-1]) if own else added for own in old[1:])]
+
+
+def _label_width(body: Sequence[Sequence[Cell]]) -> int:
+    """Two where the first column only numbers the rows or groups them, and the second names them."""
+    rows = [row for row in body[: _ROWS_SAMPLED * 4] if not is_title(row)]
+    if not rows or len(rows[0]) < 3:
+        return 1
+    firsts = [row[0].text for row in rows]
+    is_named = 2 * sum(
+        any(map(str.isalpha, row[1].text)) and not is_amount(row[1].text) for row in rows
+    ) > len(rows)
+    is_numbered = 2 * sum(text.rstrip(".").isdecimal() and not is_year(text) for text in firsts) > len(rows)
+    is_grouped = len(set(firsts) - {""}) < len(firsts) - 1
+    return 2 if is_named and (is_numbered or is_grouped) else 1
+
+
+def _is_sum(cells: Sequence[Cell], above: Sequence[Sequence[Cell]], *, of_all: bool = False) -> bool:
+    """Whether the row totals the last few rows, or all of them, in its first column of amounts."""
+    column = next((at for at, cell in enumerate(cells) if is_amount(cell.text)), None)
+    if column is None or len(above) < 2:
+        return False
+    totals = list(accumulate(_size(row[column].text) for row in reversed(above)))
+    return any(abs(total - _size(cells[column].text)) < 1e-3 for total in totals[-1 if of_all else 1 :])
+
+
+@lru_cache(maxsize=1024)
+def _size(text: str) -> float:
+    digits = _DIGITS.search(text) if is_amount(text) else None
+    if digits is None:
+        return 0.0
+    is_negative = any(sign in text[: digits.start()] for sign in "(-−–")
+    return float(digits[0].replace(",", "")) * (-1 if is_negative else 1)
