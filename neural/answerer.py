@@ -18,6 +18,7 @@ from .runtime.adapters import merge_adapter, set_trained_weights
 from .runtime.folder import ModelFolder
 from .runtime.precision import choose_precision, computing_in, quantize_for_inference
 from .runtime.pretrained import choose_device
+from .runtime.process import keeping_random_state
 from .writer import DecoderWriter
 
 _PREDICTOR_BATCH = 4
@@ -26,6 +27,7 @@ _PREDICTOR_BATCH = 4
 class QuestionAnswerer(QuestionPipeline):
     """Make one with `from_pretrained`."""
 
+    @keeping_random_state()
     def __init__(
         self, folder: ModelFolder, device: str | None, language: Language | None, precision: str
     ) -> None:

@@ -3,9 +3,6 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
-
-from transformers import AutoConfig, PreTrainedConfig
 
 from nspdsl.batching import in_batches
 from nspdsl.errors import InputError
@@ -16,7 +13,8 @@ from .models.rule_classifier import RuleClassifier
 from .runtime.adapters import merge_adapter
 from .runtime.folder import ModelFolder
 from .runtime.precision import computing_in, quantize_for_inference
-from .runtime.pretrained import choose_device, load
+from .runtime.pretrained import Pretrained, choose_device
+from .runtime.process import keeping_random_state
 
 _TRUE_LABELS = "true", "entailment", "entailed", "yes"
 _BATCH = 16
@@ -28,6 +26,7 @@ class Believer:
     It works in fp32, since KL hangs on probabilities near 0 and 1. `bf16` is faster where the device has it.
     """
 
+    @keeping_random_state()
     def __init__(
         self,
         model: str | Path,
@@ -39,7 +38,8 @@ class Believer:
         chosen, precision = choose_device(device), "bf16" if bf16 else "fp32"
         self._computing = partial(computing_in, precision, chosen)
         self._believe: Callable[[Sequence[tuple[str, str]]], list[float]]
-        if "format_version" in load(_RawConfig, str(model)):
+        pretrained = Pretrained(str(model))
+        if "format_version" in pretrained.config_dict():
             folder = ModelFolder.open(model, "rules")
             settings = updated(RulesSettings(), folder.config["settings"]).classifier
             trained = RuleClassifier(settings, for_training=False)
@@ -47,7 +47,7 @@ class Believer:
             quantize_for_inference(trained, precision, chosen, lambda *_: None)
             self._believe = trained.beliefs
             return
-        config = load(AutoConfig, str(model))
+        config = pretrained.config()
         if not any(name.endswith("ForSequenceClassification") for name in config.architectures or ()):
             raise InputError(f"{model} is no classifier: it has no trained head for pairs of texts")
         names = [config.id2label[index] for index in range(config.num_labels)]
@@ -64,12 +64,6 @@ class Believer:
     def _classify(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         rows = in_batches(pairs, lambda pair: sum(map(len, pair)), self.classifier.distributions, _BATCH)
         return [row[self._true] for row in rows]
-
-
-class _RawConfig:
-    @staticmethod
-    def from_pretrained(name: str) -> dict[str, Any]:
-        return PreTrainedConfig.get_config_dict(name)[0]
 
 
 def _true_index(names: list[str], wanted: str | None, model: str | Path) -> int:

@@ -20,6 +20,7 @@ from .runtime.adapters import merge_adapter
 from .runtime.folder import ModelFolder
 from .runtime.precision import choose_precision, computing_in, quantize_for_inference
 from .runtime.pretrained import choose_device
+from .runtime.process import keeping_random_state
 from .writer import DecoderWriter
 
 _CLASSIFIER_BATCH = 16
@@ -28,6 +29,7 @@ _CLASSIFIER_BATCH = 16
 class Verifier(ClaimPipeline):
     """Make one with `from_pretrained`. The classifier is loaded when it is first needed."""
 
+    @keeping_random_state()
     def __init__(
         self, folder: ModelFolder, device: str | None, language: Language | None, precision: str, expert: str
     ) -> None:
@@ -60,6 +62,7 @@ class Verifier(ClaimPipeline):
         return cls(ModelFolder.open(model, "nli"), device, language, precision, expert)
 
     @cached_property
+    @keeping_random_state()
     def classifier(self) -> Classifier:
         weights = self.folder.weights("classifier")
         classifier = Classifier(self.settings.classifier, adapted=weights is not None, for_training=False)

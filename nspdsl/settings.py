@@ -37,6 +37,7 @@ class PartSettings:
     weight_decay: _Amount = 0.01
     optimizer: Literal["muon", "adamw"] = "muon"
     all_weights: StrictBool = False
+    revision: str = ""
 
 
 @dataclass(frozen=True)

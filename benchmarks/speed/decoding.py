@@ -10,6 +10,7 @@ from typing import Any
 import torch
 
 import nspdsl
+from nspdsl.cli.heap import keep_freed_memory
 from nspdsl.neural import QuestionAnswerer
 from nspdsl.neural.models.decoder import ProgramDecoder
 from nspdsl.neural.reference import generate_programs
@@ -25,6 +26,7 @@ Batch = Sequence[nspdsl.Prepared]
 
 
 def measure(rounds: int, device: str) -> None:
+    keep_freed_memory()
     fast, exact = (
         QuestionAnswerer.from_pretrained(device=device, precision=each) for each in ("auto", "fp32")
     )

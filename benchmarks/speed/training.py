@@ -9,8 +9,8 @@ import torch
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
 import nspdsl
+from nspdsl.cli.heap import keep_freed_memory
 from nspdsl.neural.models.decoder import ProgramDecoder
-from nspdsl.neural.runtime.heap import keep_freed_memory
 from nspdsl.neural.runtime.pretrained import has_fast_bf16
 from nspdsl.neural.training.bf16 import lean_bf16
 from nspdsl.settings import DecoderSettings

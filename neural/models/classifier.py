@@ -6,14 +6,15 @@ from dataclasses import dataclass
 from typing import Any
 
 import torch
-from transformers import AutoConfig, AutoModelForSequenceClassification, AutoTokenizer
+from transformers import AutoModelForSequenceClassification
 
 from nspdsl.claims.labels import Label
 from nspdsl.errors import InputError, LimitError
 from nspdsl.settings import ClassifierSettings
 
 from ..runtime.adapters import make_trainable
-from ..runtime.pretrained import load
+from ..runtime.agreement import exactly, refusing, require_agreement
+from ..runtime.pretrained import Pretrained
 
 # RoBERTa's first two positions are reserved.
 _RESERVED_POSITIONS = 2
@@ -39,8 +40,8 @@ class Classifier(torch.nn.Module):
         self, settings: ClassifierSettings, adapted: bool, any_labels: bool = False, for_training: bool = True
     ) -> None:
         super().__init__()
-        config = load(AutoConfig, settings.base_model)
-        self.tokenizer = load(AutoTokenizer, settings.base_model)
+        base = Pretrained(settings.base_model, settings.revision)
+        config = base.config()
         labels = _labels_of(config)
         if labels is None and not adapted and not any_labels:
             raise InputError(
@@ -48,14 +49,17 @@ class Classifier(torch.nn.Module):
             )
         self.labels = labels or list(Label)
         config.num_labels = config.num_labels if any_labels else len(Label)
-        self.model = load(
-            AutoModelForSequenceClassification,
-            settings.base_model,
-            config=config,
-            dtype=torch.float32,
-            ignore_mismatched_sizes=True,
-        )
+        self.tokenizer = base.tokenizer()
+        self.model = base.model(AutoModelForSequenceClassification, config, ignore_mismatched_sizes=True)
         self._limit: int = getattr(config, "max_position_embeddings", sys.maxsize) - _RESERVED_POSITIONS
+        if adapted and for_training:
+            with refusing(settings.base_model, "the classifier"), exactly():
+                # The pass is the model's own, but it must take a padded batch.
+                pairs = [
+                    ("Ann had 12 pens.", "She has 7."),
+                    ("Ann had 12 pens, and lost 5.", "She has 7 left."),
+                ]
+                require_agreement(self._logits(pairs), torch.cat([self._logits([pair]) for pair in pairs]))
         if adapted:
             make_trainable(self.model, settings, for_training)
             for name, weight in self.model.named_parameters():

@@ -14,7 +14,7 @@ from typing import NamedTuple, cast
 
 import torch
 from torch.nn.functional import pad
-from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoTokenizer
+from transformers import AutoModelForSeq2SeqLM
 
 from nspdsl.decoding import Cursor, Scope
 from nspdsl.decoding.beams import Beam, Option, step
@@ -29,8 +29,9 @@ from nspdsl.values import Type
 from nspdsl.writers import Draft, Drafts
 
 from ..runtime.adapters import make_trainable
-from ..runtime.packing import Decoding, Memory, encode
-from ..runtime.pretrained import load
+from ..runtime.agreement import KNOWN_TO_AGREE, check_packing, check_spelling, refusing
+from ..runtime.packing import Decoding, Memory, encode, word_logits
+from ..runtime.pretrained import Pretrained
 from ..runtime.token_tree import TokenTree
 from ..runtime.tokens import allowed_ids, as_mask, opening_token, restricted_log_softmax, spellings_of
 from .pointer import Pointer, Targets
@@ -82,22 +83,28 @@ class ProgramDecoder(torch.nn.Module):
     ) -> None:
         super().__init__()
         self.settings = settings
-        config = load(AutoConfig, settings.base_model)
-        self.tokenizer = load(AutoTokenizer, settings.base_model)
-        if not hasattr(config, "decoder_layerdrop"):
-            raise InputError(
-                f"the decoder's base model must be of BART's family, and {settings.base_model} isn't"
+        base = Pretrained(settings.base_model, settings.revision)
+        config = base.config()
+        with refusing(settings.base_model, "the decoder"):
+            if not hasattr(config, "decoder_layerdrop"):
+                raise ValueError("it must be of BART's family")
+            self.tokenizer = base.tokenizer()
+            spellings = spellings_of(self.tokenizer)
+            check_spelling(self.tokenize, spellings, config.vocab_size)
+            config.update(
+                dict.fromkeys(["dropout", "attention_dropout", "activation_dropout"], settings.dropout)
             )
-        config.update(dict.fromkeys(["dropout", "attention_dropout", "activation_dropout"], settings.dropout))
-        self.model = load(AutoModelForSeq2SeqLM, settings.base_model, config=config, dtype=torch.float32)
+            self.model = base.model(AutoModelForSeq2SeqLM, config)
+            self._end: int = self.tokenizer.eos_token_id
+            opening = opening_token(self.tokenizer)
+            self.prefix = [config.decoder_start_token_id, *([] if opening is None else [opening])]
+            if for_training or config.model_type not in KNOWN_TO_AGREE:
+                sample = self.tokenize("Ann had 12 pens, and lost 5.")
+                check_packing(self.model, [*sample, self._end], [*self.prefix, *sample])
+            self.pointers = Pointers(spellings, config.vocab_size, config.max_position_embeddings)
         make_trainable(self.model, settings, for_training)
         self._signatures, self._result_type, self._quotes = signatures, result_type, quotes
         self.pointer = Pointer(config.d_model, matches=questions)
-        spellings = spellings_of(self.tokenizer)
-        self.pointers = Pointers(spellings, config.vocab_size, config.max_position_embeddings)
-        self._end: int = self.tokenizer.eos_token_id
-        opening = opening_token(self.tokenizer)
-        self.prefix = [config.decoder_start_token_id, *([] if opening is None else [opening])]
         self._null = self.tokenize("NULL")[0]
 
     def tokenize(self, text: str) -> list[int]:
@@ -257,14 +264,8 @@ class ProgramDecoder(torch.nn.Module):
             torch.cat([*allowed, torch.arange(first, first + most)]), return_inverse=True
         )
         mask = as_mask(columns.split([*map(len, allowed), most])[:-1], len(ids))
-        words, head = ids[: len(ids) - most].to(hidden.device), self.model.get_output_embeddings().weight
-        logits = torch.cat(
-            [
-                hidden @ head.index_select(0, words).T + self.model.final_logits_bias[0, words],
-                torch.cat(pointed),
-            ],
-            1,
-        )
+        words = ids[: len(ids) - most].to(hidden.device)
+        logits = torch.cat([word_logits(self.model, hidden, words), torch.cat(pointed)], 1)
         return ids, restricted_log_softmax(logits, mask)
 
     def _read(self, examples: Sequence[DecoderExample]) -> tuple[Memory, list[Targets]]:

@@ -3,12 +3,12 @@
 import copy
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from torch.nn.functional import layer_norm
 from torch.nn.utils.rnn import pad_sequence
-from transformers import AutoConfig, AutoModelForQuestionAnswering, AutoTokenizer
+from transformers import AutoModelForQuestionAnswering
 
 from nspdsl.evidence.excerpts import Excerpt, excerpt_of
 from nspdsl.evidence.tokens import Token, covering, tokens_of
@@ -23,7 +23,8 @@ from nspdsl.tagging import Prepared, prepare
 from nspdsl.text.words import Span
 
 from ..runtime.adapters import make_trainable
-from ..runtime.pretrained import load
+from ..runtime.agreement import refusing
+from ..runtime.pretrained import Pretrained
 from .features import nearest_figure_features, span_feature_tensors
 from .spans import best_span, labelled_spans, labelling_loss, span_loss
 
@@ -72,13 +73,20 @@ class Predictors(torch.nn.Module):
     def __init__(self, settings: PredictorSettings, for_training: bool = True) -> None:
         super().__init__()
         self.settings = settings
-        self.tokenizer = load(AutoTokenizer, settings.base_model)
-        config = load(
-            AutoConfig, settings.base_model, hidden_dropout_prob=0.0, attention_probs_dropout_prob=0.0
-        )
+        base = Pretrained(settings.base_model, settings.revision)
+        config = base.config(hidden_dropout_prob=0.0, attention_probs_dropout_prob=0.0)
         config.num_labels = 2
-        model = load(AutoModelForQuestionAnswering, settings.base_model, config=config, dtype=torch.float32)
-        make_trainable(model, settings, for_training)
+        self.tokenizer = base.tokenizer()
+        model = base.model(AutoModelForQuestionAnswering, config)
+        with refusing(settings.base_model, "the predictors"):
+            make_trainable(model, settings, for_training)
+            self._add_heads(model)
+            if for_training:
+                # The pass is the model's own, so it only has to run.
+                self.calibrate("Ann had 12 pens, and lost 5.", "How many are left?")
+
+    def _add_heads(self, model: Any) -> None:
+        config = model.config
         self.encoder = model.base_model
         self.summary_width = 2 * config.hidden_size
         # All three start from the base model's own span head, which a SQuAD model has trained.
@@ -201,7 +209,9 @@ class Predictors(torch.nn.Module):
         ids = pad_sequence(rows, True, self.tokenizer.pad_token_id).to(device)
         mask = pad_sequence([torch.ones_like(row) for row in rows], True).to(device)
         logits = []
-        for example, states in zip(examples, self.encoder(ids, mask).last_hidden_state, strict=True):
+        for example, states in zip(
+            examples, self.encoder(ids, attention_mask=mask).last_hidden_state, strict=True
+        ):
             question = states[1 : 1 + len(example.question)]
             passage = states[3 + len(example.question) :][: len(example.passage)]
             summary = layer_norm(torch.cat([states[0], question.mean(0)]), (self.summary_width,))

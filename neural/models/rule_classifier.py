@@ -3,23 +3,27 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from typing import Any
 
 import torch
 from torch.nn.functional import binary_cross_entropy_with_logits
 from torch.nn.utils.rnn import pad_sequence
-from transformers import AutoConfig, AutoModel, AutoTokenizer
+from transformers import AutoModel
 
 from nspdsl.batching import in_batches
 from nspdsl.errors import LimitError
 from nspdsl.settings import RuleClassifierSettings
 
 from ..runtime.adapters import make_trainable
-from ..runtime.pretrained import load
+from ..runtime.agreement import KNOWN_TO_AGREE, exactly, refusing, require_agreement
+from ..runtime.pretrained import Pretrained
 from .clause_head import ClauseHead, clause_labels
 
 _CONTEXT = -1
 _CLAIMS_PER_ROW = 16
 _BATCH = 8
+# Longer than the window of a model that attends only nearby.
+_SAMPLE_TOKENS = 160
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,19 +48,23 @@ class RuleClassifier(torch.nn.Module):
     def __init__(self, settings: RuleClassifierSettings, for_training: bool = True) -> None:
         super().__init__()
         self.settings = settings
-        config = load(AutoConfig, settings.base_model)
-        self.tokenizer = load(AutoTokenizer, settings.base_model)
+        base = Pretrained(settings.base_model, settings.revision)
+        config = base.config()
+        self.tokenizer = base.tokenizer()
         config.update(
             dict.fromkeys(["hidden_dropout_prob", "attention_probs_dropout_prob"], settings.dropout)
         )
-        self.model = load(AutoModel, settings.base_model, config=config, dtype=torch.float32)
+        self.model = base.model(AutoModel, config)
         self.model.pooler = None
+        with refusing(settings.base_model, "the classifier"):
+            # RoBERTa counts its positions from after the padding token's.
+            self._first_position: int = getattr(self.model.embeddings, "padding_idx", -1) + 1
+            self._limit: int = config.max_position_embeddings - self._first_position
+            if for_training or config.model_type not in KNOWN_TO_AGREE:
+                self._check_masking()
         make_trainable(self.model, settings, for_training)
         self.head = torch.nn.Linear(config.hidden_size, 1)
         self.clause_head = ClauseHead(config.hidden_size) if for_training and settings.clause_weight else None
-        # RoBERTa counts its positions from after the padding token's.
-        self._first_position: int = getattr(self.model.embeddings, "padding_idx", -1) + 1
-        self._limit: int = config.max_position_embeddings - self._first_position
 
     def rows(self, context: str, claims: Sequence[str], labels: Sequence[bool] = ()) -> list[RuleInput]:
         """Raises LimitError for a pair that is too long."""
@@ -116,21 +124,43 @@ class RuleClassifier(torch.nn.Module):
 
     def _logits(self, rows: Sequence[RuleInput]) -> tuple[torch.Tensor, torch.Tensor, Sequence[torch.Tensor]]:
         """Every claim's logit, the index of its row, and each layer's states if clauses are being learned."""
-        device = self.head.weight.device
-        ids, positions, types, claims = pad_sequence([row.tokens for row in rows], True).to(device).unbind(2)
         places = [(index, head) for index, row in enumerate(rows) for head in row.heads]
-        owners, heads = torch.tensor(places, device=device).unbind(1)
+        owners, heads = torch.tensor(places, device=self.model.device).unbind(1)
+        output = self._encode(rows, every_layer=self.training and self.clause_head is not None)
+        return self.head(output.last_hidden_state[owners, heads])[:, 0].float(), owners, output.hidden_states
+
+    def _encode(self, rows: Sequence[RuleInput], every_layer: bool = False) -> Any:
+        device = self.model.device
+        ids, positions, types, claims = pad_sequence([row.tokens for row in rows], True).to(device).unbind(2)
         lengths = torch.tensor([len(row) for row in rows], device=device)
         is_real = torch.arange(ids.shape[1], device=device) < lengths[:, None]
         sees = is_real[:, None] & ((claims[:, :, None] == claims[:, None]) | (claims[:, None] == _CONTEXT))
-        output = self.model(
+        return self.model(
             ids,
             sees[:, None],
             token_type_ids=types,
             position_ids=positions + self._first_position,
-            output_hidden_states=self.training and self.clause_head is not None,
+            output_hidden_states=every_layer,
         )
-        return self.head(output.last_hidden_state[owners, heads])[:, 0].float(), owners, output.hidden_states
+
+    @exactly()
+    def _check_masking(self) -> None:
+        """That padded pairs get the model's own states, and that no claim is swayed by another in its row."""
+        fact, claims = "Anne is red. ", ["Bob is not round.", "Anne is big."]
+        size = len(self.tokenizer.tokenize(fact))
+        pairs = [(fact * (min(_SAMPLE_TOKENS, self._limit // 2) // size), claims[0]), (fact, claims[1])]
+        encoded = self.tokenizer(pairs, return_token_type_ids=True)
+        rows = [
+            RuleInput(torch.tensor(_tokens(ids, types, range(len(ids)), 0)), [0])
+            for ids, types in zip(encoded.input_ids, encoded.token_type_ids, strict=True)
+        ]
+        for row, states in zip(rows, self._encode(rows).last_hidden_state, strict=True):
+            ids, _, types, _ = row.tokens[None].unbind(2)
+            require_agreement(states[: len(row)], self.model(ids, token_type_ids=types).last_hidden_state[0])
+        if self.settings.shared_context:
+            rows = [self._row(fact, claims, ()), self._row(fact, claims[1:], ())]
+            together, alone = (self._encode([row]).last_hidden_state[0, row.heads[-1] :] for row in rows)
+            require_agreement(together, alone)
 
 
 def _tokens(ids: list[int], types: list[int], positions: Iterable[int], claim: int) -> list[tuple[int, ...]]:

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from huggingface_hub import snapshot_download
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 
@@ -18,10 +17,10 @@ from nspdsl.errors import InputError
 from nspdsl.features import FEATURES_VERSION
 from nspdsl.language import Language, Signature
 
-from .pretrained import first_line
+from .hub import CONFIG_NAME as CONFIG_NAME
+from .hub import download, first_line, locate
 
 FORMAT_VERSION = 1
-CONFIG_NAME = "config.json"
 MAX_WEIGHT = torch.finfo(torch.half).max
 
 _SHIPPED = Path(__file__).parents[1] / "shipped"
@@ -68,6 +67,9 @@ class ModelFolder:
                 raise InputError(f"the model's {path / CONFIG_NAME} lacks a valid {key!r}")
         if config["task"] != task:
             raise InputError(f"{name} is a model for {config['task']}, not for {task}")
+        files = [f"{part}.safetensors" for part in _PARTS if part in config["parts"]]
+        if name not in (None, "shipped") and not all((path / file).exists() for file in files):
+            download(str(name), path, lambda listed: [file for file in files if file in listed])
         return cls(path, config)
 
     @classmethod
@@ -130,8 +132,4 @@ def _locate(name: str) -> Path:
         return Path(name)
     if name.count("/") != 1 or Path(name).parent.exists():
         raise InputError(f"there is no model folder {name}")
-    try:
-        patterns = [CONFIG_NAME, *(f"{part}.safetensors" for part in _PARTS)]
-        return Path(snapshot_download(name, allow_patterns=patterns))
-    except (OSError, ValueError) as error:
-        raise InputError(f"{name} is neither a folder nor a model on the hub: {first_line(error)}") from error
+    return locate(name)

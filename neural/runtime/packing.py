@@ -121,6 +121,13 @@ class Decoding:
         return {line: _Block(len(sees), None if sees.all() else sees) for line, sees in masks.items()}
 
 
+def word_logits(model: Any, hidden: torch.Tensor, words: torch.Tensor) -> torch.Tensor:
+    """Only these rows of the output layer."""
+    head = model.get_output_embeddings().weight
+    logits: torch.Tensor = hidden @ head.index_select(0, words).T + model.final_logits_bias[0, words]
+    return logits
+
+
 def _encode_page(encoder: Any, lines: Sequence[torch.Tensor]) -> torch.Tensor:
     ids, positions, _, _ = torch.cat(list(lines)).T
     hidden = _embedded(encoder, encoder.embed_tokens(ids) * getattr(encoder, "embed_scale", 1.0), positions)

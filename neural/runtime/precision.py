@@ -10,7 +10,6 @@ import torch
 from nspdsl.errors import InputError
 
 from .adapters import block_layers
-from .heap import keep_freed_memory
 from .pretrained import has_fast_bf16
 
 PRECISIONS = "auto", "int8", "bf16", "fp32"
@@ -67,7 +66,6 @@ def quantize_for_inference(
                 rounders[id(seen[name])] = _Rounder(seen[name], layer.in_features > layer.out_features)
             faster = _Int8Linear(layer, rounders[id(seen[name])]) if name in seen else _PackedLinear(layer)
             layers.set_submodule(name, faster)
-    keep_freed_memory()
 
 
 class _PackedLinear(torch.nn.Module):

@@ -5,40 +5,69 @@ from contextlib import contextmanager
 from typing import Any
 
 import torch
-from huggingface_hub import logging as hub_logging
-from safetensors import SafetensorError
-from transformers.utils import logging as transformers_logging
+from transformers import AutoConfig, AutoTokenizer, PreTrainedConfig
 
 from nspdsl.errors import InputError
 
-
-def load(auto_class: Any, name: str, **options: Any) -> Any:
-    """`auto_class.from_pretrained`, without its chatter, and with one line for a failure."""
-    try:
-        with quietly():
-            return auto_class.from_pretrained(name, **options)
-    except (OSError, ValueError, SafetensorError) as error:
-        raise InputError(f"can't load the base model {name}: {first_line(error)}") from error
+from .hub import download_base_model, first_line, locate
+from .process import quietly
 
 
-@contextmanager
-def quietly() -> Iterator[None]:
-    verbosities = {library: library.get_verbosity() for library in (transformers_logging, hub_logging)}
-    showed_progress = transformers_logging.is_progress_bar_enabled()
-    for library in verbosities:
-        library.set_verbosity_error()
-    transformers_logging.disable_progress_bar()
-    try:
-        yield
-    finally:
-        for library, verbosity in verbosities.items():
-            library.set_verbosity(verbosity)
-        if showed_progress:
-            transformers_logging.enable_progress_bar()
+class Pretrained:
+    """A transformers model by its folder or its hub name. No code of its own is fetched or run.
 
+    Each part comes without transformers' chatter, and with one line for a failure.
+    """
 
-def first_line(error: Exception) -> str:
-    return str(error).strip().partition("\n")[0]
+    def __init__(self, name: str, revision: str = "") -> None:
+        # Given a name and not a folder, transformers would ask the hub about it even when it is cached.
+        self._name, self._folder = name, locate(name, revision)
+
+    def config_dict(self) -> dict[str, Any]:
+        with self._loading():
+            return PreTrainedConfig.get_config_dict(self._folder)[0]
+
+    def config(self, **changes: Any) -> Any:
+        with self._loading():
+            # A config may name kernels on the hub as its implementations.
+            built_in = {"attn_implementation": None, "experts_implementation": None}
+            return AutoConfig.from_pretrained(self._folder, trust_remote_code=False, **built_in, **changes)
+
+    def tokenizer(self) -> Any:
+        with self._loading():
+            download_base_model(self._name, self._folder)
+            tokenizer = AutoTokenizer.from_pretrained(self._folder, trust_remote_code=False)
+            # Without its files, transformers makes a tokenizer that reads every text as empty.
+            if len(tokenizer) <= len(tokenizer.added_tokens_decoder) + 1:
+                raise ValueError("it has no tokenizer")
+            return tokenizer
+
+    def model(self, auto_class: Any, config: Any, **options: Any) -> Any:
+        """In fp32."""
+        with self._loading():
+            download_base_model(self._name, self._folder)
+            return auto_class.from_pretrained(
+                self._folder,
+                config=config,
+                dtype=torch.float32,
+                trust_remote_code=False,
+                use_kernels=False,
+                **options,
+            )
+
+    @contextmanager
+    def _loading(self) -> Iterator[None]:
+        try:
+            with quietly():
+                yield
+        except InputError:
+            raise
+        # A damaged file raises whatever its reader does, which for `tokenizers` is a bare Exception.
+        except Exception as error:
+            cause = first_line(error)
+            if "trust_remote_code" in str(error):
+                cause = "it needs code of its own, which nspdsl never runs"
+            raise InputError(f"can't load the base model {self._name}: {cause}") from error
 
 
 def choose_device(name: str | torch.device | None) -> torch.device:

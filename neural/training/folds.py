@@ -3,7 +3,6 @@
 import statistics
 import sys
 from collections.abc import Sequence
-from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,15 +14,15 @@ from nspdsl.data.splits import digest, split_folds
 from nspdsl.errors import InputError
 from nspdsl.evaluation.accuracy import lacks_contradictions
 from nspdsl.evaluation.nli import CrossValidation, Evaluation
-from nspdsl.settings import NliSettings
+from nspdsl.settings import NliSettings, updated
 
 from ..runtime.folder import CONFIG_NAME, ModelFolder
 from ..runtime.precision import choose_precision
 from ..runtime.pretrained import choose_device
 from ..verifier import Verifier
-from .loop import make_accelerator
+from .accelerator import accelerating
 from .nli import fit
-from .runs import Config, settings_from
+from .runs import Config, pinned, settings_from
 
 
 def cross_validate(
@@ -50,9 +49,11 @@ def cross_validate(
     if digest(examples) in [run["digest"] for run in history]:
         raise InputError(f"{model} was trained on these rows, so no fold would be held out from it")
     settings = settings_from(NliSettings(), config, start)
-    if make_accelerator(settings, device).num_processes > 1:
-        raise InputError("cross-validation runs in one process: start it without accelerate launch")
+    with accelerating(settings, device) as accelerator:
+        if accelerator.num_processes > 1:
+            raise InputError("cross-validation runs in one process: start it without accelerate launch")
     choose_precision(precision, choose_device(device))
+    settings = pinned(settings)
     if start:
         print(
             f"Every fold starts from {model}: the scores hold only if it never saw these rows.",
@@ -72,7 +73,8 @@ def cross_validate(
                 fit(training, path, settings, record={"fold": number}, start=start, device=device)
             folder = ModelFolder.open(path, "nli")
             *earlier, last = folder.config["training"]
-            if (earlier, last["digest"], last["settings"]) != (history, digest(training), asdict(settings)):
+            used = pinned(updated(NliSettings(), last["settings"]))
+            if (earlier, last["digest"], used) != (history, digest(training), settings):
                 raise InputError(f"{path} is from a run with other data or settings: choose another --out")
             verifier = Verifier(folder, device, None, precision, expert)
             evaluation = Evaluation(verifier, test, two_way)

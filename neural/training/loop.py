@@ -11,8 +11,6 @@ from typing import Any
 
 import torch
 from accelerate import Accelerator
-from accelerate.state import AcceleratorState
-from accelerate.utils import set_seed
 
 from nspdsl.batching import plan_batches
 from nspdsl.errors import InputError
@@ -20,8 +18,7 @@ from nspdsl.progress import Progress
 from nspdsl.settings import LoopSettings, PartSettings
 
 from ..runtime.folder import MAX_WEIGHT
-from ..runtime.heap import keep_freed_memory
-from ..runtime.pretrained import choose_device, has_fast_bf16
+from ..runtime.process import set_seed
 from .bf16 import lean_bf16
 from .checkpoint import Checkpoint
 from .optimizer import Muon
@@ -29,24 +26,8 @@ from .optimizer import Muon
 _MAX_GRADIENT_NORM = 1.0
 # A model that guesses evenly loses a few thousand on the longest example.
 _MAX_LOSS = 1e6
-
-
-def make_accelerator(settings: LoopSettings, device: str | None) -> Accelerator:
-    chosen = choose_device(device)
-    if chosen.type == "cuda" and chosen.index is not None:
-        torch.cuda.set_device(chosen)
-    precision = settings.mixed_precision
-    if precision == "auto":
-        precision = "bf16" if has_fast_bf16(chosen) else "no"
-    # Accelerate holds a process to its first device and precision. transformers' Trainer resets it so too.
-    AcceleratorState._reset_state(reset_partial_state=True)
-    try:
-        accelerator = Accelerator(cpu=chosen.type == "cpu", mixed_precision=precision)
-    except ValueError as error:
-        raise InputError(f"can't train on {chosen} with mixed_precision {precision}: {error}") from error
-    if chosen.index is not None and accelerator.num_processes == 1:
-        accelerator.state.device = chosen  # type: ignore[attr-defined]
-    return accelerator
+# Some versions of Python begin with a few hundred objects frozen.
+_FROZEN_BY_PYTHON = 1000
 
 
 def train(
@@ -68,7 +49,6 @@ def train(
     """
     batches = plan_batches([len(example) for example in examples], part, settings.seed, groups)
     model.to(accelerator.device).train()
-    keep_freed_memory()
     weights = [weight for weight in model.parameters() if weight.requires_grad]
     kind = Muon if part.optimizer == "muon" else torch.optim.AdamW
     optimizer = kind(weights, weight_decay=part.weight_decay)
@@ -87,10 +67,8 @@ def train(
         # Weights are saved only once they have given a sound loss, so the last batch is scored again.
         for step in range(done, len(batches) + 1) if done < len(batches) else ():
             # Seeded by the step, so that dropout needs no state in the checkpoint.
-            set_seed(
-                (settings.seed * 1_000_003 + step * accelerator.num_processes + accelerator.process_index)
-                % 2**32
-            )
+            turn = step * accelerator.num_processes + accelerator.process_index
+            set_seed((settings.seed * 1_000_003 + turn) % 2**32, accelerator.device)
             is_over = step == len(batches)
             batch = [examples[index] for index in batches[-1 if is_over else step]]
             with torch.set_grad_enabled(not is_over):
@@ -122,6 +100,10 @@ def train(
 @contextmanager
 def _frozen_heap() -> Iterator[None]:
     """Spares the garbage collector a walk over every example each time that a step's masks set it off."""
+    if gc.get_freeze_count() > _FROZEN_BY_PYTHON:
+        # The caller has frozen its own objects, and they would thaw with ours.
+        yield
+        return
     gc.collect()
     gc.freeze()
     try:

@@ -6,8 +6,6 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from accelerate.utils import set_seed
-
 from nspdsl.claims.gate import ClaimGate
 from nspdsl.claims.verdict import Policy
 from nspdsl.data.fields import Source
@@ -22,8 +20,10 @@ from nspdsl.values import Type
 from ..models.classifier import Classifier, LabelledPair
 from ..models.decoder import DecoderExample, ProgramDecoder
 from ..runtime.folder import ModelFolder
+from ..runtime.process import set_seed
 from ..verifier import Verifier
-from .runs import Config, Run, record_of, settings_from, vocabulary
+from .accelerator import accelerating
+from .runs import Config, Run, pinned, record_of, settings_from, vocabulary
 
 
 def train_nli(
@@ -45,7 +45,7 @@ def train_nli(
     fit(
         examples,
         Path(out),
-        settings,
+        pinned(settings),
         record=record,
         dev=held_out,
         start=start,
@@ -66,8 +66,20 @@ def fit(
     language: Language | None = None,
 ) -> None:
     """Train into `out`, resuming from its checkpoints."""
-    language = language or Language()
-    run = Run(out, settings, examples, record, start, device)
+    with accelerating(settings, device) as accelerator:
+        run = Run(out, settings, examples, record, start, accelerator)
+        _train(run, settings, examples, dev, device, language or Language())
+
+
+def _train(
+    run: Run,
+    settings: NliSettings,
+    examples: Sequence[NliExample],
+    dev: Sequence[NliExample],
+    device: str | None,
+    language: Language,
+) -> None:
+    start = run.start
     rows = _supervised_rows(run, examples, language)
     programs = {program for row in rows for program in (row.e_program, row.c_program)}
     signatures, quotes = vocabulary(map(parse, programs), language, start)

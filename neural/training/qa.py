@@ -6,8 +6,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from accelerate.utils import set_seed
-
 from nspdsl.data.fields import Source
 from nspdsl.data.qa import QaExample, naming, read_answered
 from nspdsl.data.splits import rows_held_out
@@ -20,16 +18,18 @@ from nspdsl.progress import Progress
 from nspdsl.questions.answers import AnswerType
 from nspdsl.questions.pipeline import check_texts
 from nspdsl.search.qa_supervision import SupervisedQuestion, places_used, supervise_question
-from nspdsl.settings import GATE_INPUTS, QaSettings
+from nspdsl.settings import GATE_INPUTS, NliSettings, QaSettings, updated
 
 from ..answerer import QuestionAnswerer
 from ..models.decoder import DecoderExample, ProgramDecoder
 from ..models.predictors import Predictors
 from ..runtime.adapters import set_trained_weights, trained_weights
 from ..runtime.folder import ModelFolder
+from ..runtime.process import set_seed
 from ..writer import PASSAGE_TOKENS
+from .accelerator import accelerating
 from .gate import cross_validated_f1, fit_gate, with_f1
-from .runs import Config, Run, record_of, settings_from, vocabulary
+from .runs import Config, Run, pinned, record_of, settings_from, vocabulary
 
 _DIGIT_FAVOUR = 4
 
@@ -56,11 +56,35 @@ def train_qa(
     examples = [each for rows, _ in read for each in rows if each.passage not in unseen]
     if not examples:
         raise InputError("every passage to train on is also in --dev, which the experts must not see")
-    run = Run(Path(out), settings, examples, record_of("qa", files, out, config, dev, model), start, device)
-    run.say(
-        f"rows: {len(examples):,} for the experts, {len(held_out):,} for the gate, "
-        f"{sum(blank for _, blank in read):,} left out for lack of an answer"
-    )
+    verifier = ModelFolder.open(settings.verifier, "nli") if settings.verifier and not start else None
+    settings = pinned(_over_the_base_of(verifier, settings) if verifier else settings)
+    with accelerating(settings, device) as accelerator:
+        record = record_of("qa", files, out, config, dev, model)
+        run = Run(Path(out), settings, examples, record, start, accelerator)
+        run.say(
+            f"rows: {len(examples):,} for the experts, {len(held_out):,} for the gate, "
+            f"{sum(blank for _, blank in read):,} left out for lack of an answer"
+        )
+        _train(run, settings, examples, held_out, verifier, device, language)
+
+
+def _over_the_base_of(verifier: ModelFolder, settings: QaSettings) -> QaSettings:
+    """A decoder that starts from a verifier's takes its revision, unless it is given another."""
+    theirs, ours = updated(NliSettings(), verifier.config["settings"]).decoder, settings.decoder
+    is_same = theirs.base_model == ours.base_model and not ours.revision
+    return updated(settings, {"decoder": {"revision": theirs.revision}}) if is_same else settings
+
+
+def _train(
+    run: Run,
+    settings: QaSettings,
+    examples: Sequence[QaExample],
+    held_out: Sequence[QaExample],
+    verifier: ModelFolder | None,
+    device: str | None,
+    language: Language,
+) -> None:
+    start = run.start
     set_seed(settings.seed)
     predictors = Predictors(settings.predictors)
     for example in held_out:
@@ -69,9 +93,8 @@ def train_qa(
     rows = _supervised_rows(run, examples, predictors, settings, language)
     signatures, quotes = vocabulary((program for row in rows for program in row.programs), language, start)
     decoder = ProgramDecoder(settings.decoder, signatures, None, quotes, questions=True)
-    if settings.verifier and not start:
-        weights = ModelFolder.open(settings.verifier, "nli").weights("decoder") or {}
-        set_trained_weights(decoder, trained_weights(decoder) | weights)
+    if verifier:
+        set_trained_weights(decoder, trained_weights(decoder) | (verifier.weights("decoder") or {}))
     encoded = _decoder_examples(run, decoder, rows) if settings.decoder.epochs else []
     run.train("decoder", decoder, encoded, [example.prepared.sources[0] for example in encoded])
     rng, share = random.Random(settings.seed), settings.predictors.number_share

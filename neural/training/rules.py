@@ -6,8 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 
-from accelerate.utils import set_seed
-
 from nspdsl.data.fields import Source
 from nspdsl.data.rules import read_rule_examples
 from nspdsl.data.splits import rows_held_out
@@ -20,7 +18,9 @@ from nspdsl.settings import RulesSettings
 
 from ..models.rule_classifier import RuleClassifier, RuleInput
 from ..runtime.folder import ModelFolder
-from .runs import Config, Run, record_of, settings_from
+from ..runtime.process import set_seed
+from .accelerator import accelerating
+from .runs import Config, Run, pinned, record_of, settings_from
 
 # Each opening round's greatest depth, and whether it has negated claims. With those, finding a claim's words
 # in the context says nothing about its label, so a model that starts on them is slow to look.
@@ -58,9 +58,19 @@ def train_rules(
         examples += [
             RuleExample(s["context"], s["claim"], s["label"], depth=0) for s in steps if s["kind"] == "rule"
         ]
-    run = Run(
-        Path(out), settings, examples, record_of("rules", files, out, config, dev, model), start, device
-    )
+    settings, record = pinned(settings), record_of("rules", files, out, config, dev, model)
+    with accelerating(settings, device) as accelerator:
+        run = Run(Path(out), settings, examples, record, start, accelerator)
+        _train(run, settings, examples, provable, held_out)
+
+
+def _train(
+    run: Run,
+    settings: RulesSettings,
+    examples: Sequence[RuleExample],
+    provable: Sequence[RuleExample],
+    held_out: Sequence[RuleExample],
+) -> None:
     run.say(f"rows: {len(examples):,} to train on, {len(held_out):,} held out")
     set_seed(settings.seed)
     classifier = RuleClassifier(settings.classifier)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
 import torch
+from accelerate import Accelerator
 
 from nspdsl.data.atomic import check_writable
 from nspdsl.data.fields import Source
@@ -20,14 +21,15 @@ from nspdsl.settings import LoopSettings, PartSettings, read_config, updated
 
 from ..runtime.adapters import set_trained_weights, trained_weights
 from ..runtime.folder import CONFIG_NAME, ModelFolder
-from .loop import make_accelerator, train
+from ..runtime.hub import commit_of
+from .loop import train
 
 Config: TypeAlias = Mapping[str, Any] | str | Path | None
 
-_Settings = TypeVar("_Settings")
+_Settings = TypeVar("_Settings", bound=LoopSettings)
 _FAULTS_SHOWN = 10
 # A saved adapter fixes these. All else is up to the new run.
-_SHAPE_SETTINGS = "base_model", "rank", "frozen_layers", "all_weights", "shared_context"
+_SHAPE_SETTINGS = "base_model", "revision", "rank", "frozen_layers", "all_weights", "shared_context"
 
 
 def settings_from(defaults: _Settings, config: Config, start: ModelFolder | None) -> _Settings:
@@ -38,7 +40,33 @@ def settings_from(defaults: _Settings, config: Config, start: ModelFolder | None
             for part in start.config["base_models"]
         }
         defaults = updated(defaults, shapes)
-    return updated(defaults, read_config(config) if isinstance(config, str | Path) else config or {})
+    changes = read_config(config) if isinstance(config, str | Path) else config or {}
+    settings = updated(defaults, changes)
+    # A revision means nothing for another base model.
+    moved = [
+        name
+        for name, part in _parts(settings).items()
+        if part.base_model != getattr(defaults, name).base_model
+    ]
+    return updated(settings, {name: {"revision": changes[name].get("revision", "")} for name in moved})
+
+
+def pinned(settings: _Settings) -> _Settings:
+    """With the commit of each base model on the hub as its revision."""
+    commits = {}
+    for name, part in _parts(settings).items():
+        try:
+            commits[name] = {"revision": commit_of(part.base_model, part.revision)}
+        except InputError as error:
+            # A part that isn't trained may never be loaded, so training needs no network for it.
+            if part.epochs:
+                raise
+            print(f"the {name}'s revision isn't recorded: {error}", file=sys.stderr)
+    return updated(settings, commits)
+
+
+def _parts(settings: LoopSettings) -> dict[str, PartSettings]:
+    return {name: part for name, part in vars(settings).items() if isinstance(part, PartSettings)}
 
 
 def record_of(
@@ -82,13 +110,13 @@ class Run:
         examples: Sequence[Any],
         record: Mapping[str, Any],
         start: ModelFolder | None,
-        device: str | None,
+        accelerator: Accelerator,
     ) -> None:
         if (out / CONFIG_NAME).exists():
             raise InputError(f"{out} already holds a model: choose another --out, or delete it")
         check_writable(out / CONFIG_NAME)
         self.out, self.settings, self.start = out, settings, start
-        self.accelerator = make_accelerator(settings, device)
+        self.accelerator = accelerator
         self.parts: dict[str, Mapping[str, torch.Tensor]] = {}
         self._history = start.config["training"] if start else []
         self._record = {
@@ -146,15 +174,13 @@ class Run:
         out: Path | None = None,
     ) -> ModelFolder:
         """The folder with the weights so far. It has no config until `finish`."""
-        settings = asdict(self.settings)
-        parts = {name: part for name, part in settings.items() if isinstance(part, dict)}
         config = {
             "task": task,
-            "base_models": {name: part["base_model"] for name, part in parts.items() if "base_model" in part},
+            "base_models": {name: part.base_model for name, part in _parts(self.settings).items()},
             "signatures": [str(signature) for signature in signatures],
             "quotes": quotes,
             "gate": gate,
-            "settings": settings,
+            "settings": asdict(self.settings),
             "training": [*self._history, self._record],
         }
         return ModelFolder.write(out or self.out, config, self.parts)

@@ -51,6 +51,10 @@ def neural() -> Any:
             f'this command needs {missing}. Run pip install ".[neural]" in the nspdsl folder, or '
             'pip install "nspdsl[neural] @ URL" with the URL that nspdsl came from'
         )
+    # Imported late, so that the core's commands don't wait for ctypes.
+    from nspdsl.cli.heap import keep_freed_memory
+
+    keep_freed_memory()
     return import_module("nspdsl.neural")
 
 

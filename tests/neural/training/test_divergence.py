@@ -10,7 +10,8 @@ from nspdsl import InputError
 from nspdsl.cli.commands import app
 from nspdsl.neural import Verifier
 from nspdsl.neural.runtime.folder import read_tensors, write_tensors
-from nspdsl.neural.training.loop import make_accelerator, train
+from nspdsl.neural.training.accelerator import accelerating
+from nspdsl.neural.training.loop import train
 from nspdsl.settings import LoopSettings, PartSettings
 
 FORMAT_1 = Path(__file__).parents[2] / "cases" / "format-1"
@@ -56,8 +57,11 @@ def test_the_checkpoint_that_stays_has_the_last_weights_with_a_sound_loss(tmp_pa
     part = PartSettings("", epochs=10, learning_rate=1, warmup=0, weight_decay=0, optimizer="adamw")
     loop, path = LoopSettings(mixed_precision="no", checkpoint_seconds=0), tmp_path / "part.safetensors"
     for _ in "first", "resumed":
-        with pytest.raises(InputError, match=r"after step 3 of 10: the loss is nan.*checkpoint, of step 2"):
-            train(Cliff(), ["row"], part, loop, make_accelerator(loop, "cpu"), path, "")
+        with (
+            accelerating(loop, "cpu") as accelerator,
+            pytest.raises(InputError, match=r"after step 3 of 10: the loss is nan.*checkpoint, of step 2"),
+        ):
+            train(Cliff(), ["row"], part, loop, accelerator, path, "")
         tensors, metadata = read_tensors(path)
         assert (metadata["step"], tensors["weight"].item()) == ("2", pytest.approx(-2, abs=1e-3))
 

@@ -14,7 +14,7 @@ import nspdsl
 from nspdsl.batching import plan_batches
 from nspdsl.cli.commands import app
 from nspdsl.neural import Verifier, train_nli
-from nspdsl.neural.training.loop import make_accelerator
+from nspdsl.neural.training.accelerator import accelerating
 from nspdsl.settings import LoopSettings, PartSettings
 
 
@@ -227,8 +227,6 @@ def test_verify_and_eval_write_pages(trained, rows, tmp_path):
 
 
 def test_one_process_can_train_in_one_precision_and_then_another():
-    precisions = ["bf16", "no"]
-    made = [
-        make_accelerator(LoopSettings(mixed_precision=each), "cpu").mixed_precision for each in precisions
-    ]
-    assert made == precisions
+    for precision in "bf16", "no":
+        with accelerating(LoopSettings(mixed_precision=precision), "cpu") as accelerator:
+            assert accelerator.mixed_precision == precision

@@ -10,7 +10,7 @@ _MOST_KEPT, _LARGEST_ON_HEAP = 512 * 2**20, 32 * 2**20
 
 
 def keep_freed_memory() -> None:
-    """For the whole process, unless its user has chosen a threshold."""
+    """Unless the user has chosen a threshold. It can't be undone, so only the command line does it."""
     if platform.libc_ver()[0] == "glibc" and "MALLOC_TRIM_THRESHOLD_" not in os.environ:
         libc = ctypes.CDLL(None)
         libc.mallopt(_MMAP_THRESHOLD, _LARGEST_ON_HEAP)
