@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import Final
 
 from nspdsl.tagging.measures import governed, read_heading
-from nspdsl.tagging.prose import FoundFigure
-from nspdsl.tagging.scales import Scale, find_scales, outside_scales
+from nspdsl.tagging.prose import FoundFigure, read_figures
+from nspdsl.tagging.scales import Scale, find_scales, without_scales
 from nspdsl.text.tables import Table
 from nspdsl.text.tables.cells import is_year
 
@@ -53,15 +53,14 @@ def table_scales(text: str, tables: Sequence[Table]) -> list[Scale | None]:
     return scales
 
 
-def scaled_prose(text: str, start: int, end: int, figures: list[FoundFigure]) -> list[FoundFigure]:
-    """A scale governs a list right under it. In brackets it governs the rest of its sentence too.
+def read_prose(text: str, start: int, end: int) -> list[FoundFigure]:
+    """The figures of a stretch of prose, with the scales that govern them.
 
+    A scale governs a list right under it, and in brackets the rest of its sentence too.
     "Figures are in thousands" governs the rest of its paragraph, or the next if it stands alone.
     """
-    scales = find_scales(text, start, end) if figures else []
-    if not scales:
-        return figures
-    figures = outside_scales(figures, scales)
+    scales = find_scales(text, start, end)
+    figures = read_figures(without_scales(text[start:end], scales, start), start)
     starts = [figure.start for figure in figures]
     for scale, limit in zip(scales, [*(scale.span.start for scale in scales[1:]), end], strict=False):
         is_caption = "(" in text[max(scale.span.start - 30, start) : scale.span.start].rpartition(")")[2]

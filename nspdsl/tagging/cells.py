@@ -9,7 +9,7 @@ from typing import Final
 
 from nspdsl.tagging.measures import Heading, Measure, governed, read_heading, read_unit
 from nspdsl.tagging.prose import FoundFigure, read_figures
-from nspdsl.tagging.scales import Scale, find_scales, outside_scales
+from nspdsl.tagging.scales import Scale, find_scales, without_scales
 from nspdsl.tagging.units import PERCENT, is_currency
 from nspdsl.text.tables import Table, TableRow
 from nspdsl.text.tables.cells import CURRENCY, FOOTNOTE_MARKS, is_amount, is_year
@@ -18,6 +18,7 @@ _NEGATIVE: Final = re.compile(
     rf"[*_]*(?P<all>(?P<outside>{CURRENCY}?\s*)(?:\((?P<inside>[^()]+)\)|[-−–]\s+(?P<dashed>\S+))(?P<after>\s*(?:%|[a-z]{{1,3}})?))[*_]*"
 )
 _DECIMAL_COMMA: Final = re.compile(r"[-−]?\d{1,3}(?:[. ]?\d{3})*,\d\d?")
+_YEAR_AND_SIGN: Final = re.compile(r"(?:19|20)\d\d\s+%")
 _DOTTED_THOUSANDS: Final = re.compile(r"[1-9]\d{0,2}(?:\.\d{3})+")
 _BRACKETED_STATISTIC: Final = re.compile(r"\(\s*(?:%|S[DE]M?|IQR|range|n)\s*\)", re.IGNORECASE)
 _UNIT_COLUMN: Final = re.compile(r"units?|uom|units of measure", re.IGNORECASE)
@@ -136,9 +137,11 @@ def _figures(before: str, written: str, after: str) -> tuple[FoundFigure, ...]:
             return (figures[0]._replace(start=start, end=end, value=min(size, -size)),)
     if _DECIMAL_COMMA.fullmatch(written) and not written.count("."):
         whole = before + written.replace(",", ".") + after
+    if _YEAR_AND_SIGN.fullmatch(whole):
+        whole = whole[:4]
+    elif not is_amount(written):
+        whole = without_scales(whole, find_scales(whole))
     found = read_figures(whole, -len(before))
-    if found and not is_amount(written):
-        found = outside_scales(found, find_scales(written))
     return tuple(each._replace(start=max(each.start, 0), end=min(each.end, len(written))) for each in found)
 
 

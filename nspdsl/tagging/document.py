@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Final
 
-from nspdsl.tagging.captions import scaled_prose, table_scales
+from nspdsl.tagging.captions import read_prose, table_scales
 from nspdsl.tagging.cells import read_table
-from nspdsl.tagging.prose import FoundFigure, read_figures
+from nspdsl.tagging.prose import FoundFigure
 from nspdsl.tagging.scales import Scale
 from nspdsl.tagging.tags import Tag, check_length
 from nspdsl.text.tables import Table, find_tables
@@ -82,11 +82,11 @@ def _tagged(text: str, prefix: str) -> Document:
     scales = table_scales(text, tables)
     figures, done, carried = list[FoundFigure](), 0, None
     for table, scale in zip(tables, scales, strict=True):
-        figures += _read_prose(text, done, table.span.start)
+        figures += read_prose(text, done, table.span.start)
         found, carried = read_table(text, table, (carried if table.continues else None) or scale)
         figures += found
         done = table.span.end
-    figures += _read_prose(text, done, len(text))
+    figures += read_prose(text, done, len(text))
     tags = (
         Tag(
             f"{prefix}{number}",
@@ -105,10 +105,6 @@ def _tagged(text: str, prefix: str) -> Document:
     document = Document(text, tuple(tags))
     vars(document).update(tables=tables, scales=scales)
     return document
-
-
-def _read_prose(text: str, start: int, end: int) -> list[FoundFigure]:
-    return scaled_prose(text, start, end, read_figures(text[start:end], start))
 
 
 # Two stores, so that many questions don't push out their long document.

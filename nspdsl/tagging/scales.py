@@ -1,11 +1,9 @@
 """Reads the scale that a caption or a header gives its amounts: "(in millions)", "£'000", "($m)"."""
 
 import re
-from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import Final, NamedTuple
 
-from nspdsl.tagging.prose import FoundFigure
 from nspdsl.tagging.tokens import Tokens
 from nspdsl.tagging.units import currency_before, is_currency, unit_at
 from nspdsl.text.words import Span
@@ -87,15 +85,13 @@ def find_scales(text: str, start: int = 0, end: int | None = None) -> list[Scale
     return scales
 
 
-def outside_scales(figures: Sequence[FoundFigure], scales: Sequence[Scale]) -> list[FoundFigure]:
-    """Without those that are only the words of a scale, as in "€ million"."""
-    starts = [scale.span.start for scale in scales]
-
-    def is_inside(figure: FoundFigure) -> bool:
-        at = bisect_left(starts, figure.end) - 1
-        return at >= 0 and figure.end <= scales[at].span.end and figure.start >= starts[at] - 1
-
-    return [figure for figure in figures if not is_inside(figure)]
+def without_scales(text: str, scales: Iterable[Scale], offset: int = 0) -> str:
+    """The text with tabs over the statements, so that "€ million" is no figure and "2025 £m" no amount."""
+    parts, done = [], 0
+    for start, end in (scale.span for scale in scales):
+        parts += [text[done : start - offset], "\t" * (end - start)]
+        done = end - offset
+    return "".join(parts) + text[done:]
 
 
 def _currency(words: str) -> str | None:
