@@ -27,8 +27,8 @@ _SCALE: Final = re.compile(
         (?:[ ](?:of[ ])?(?P<trail>{_NAME}|{_SIGN}(?![a-z])))?
     | (?<![\d.])(?<![\d.,]{{5}}[ ]) (?P<sign>{_SIGN}) [ ]?[('’]?
         (?P<signed>{_WORD}|{_ZEROS}|{_LETTERS}) (?![ ]\d(?!\d{{3}}\b))
-    | (?:^|(?<=[(\[])|(?<=,[ ])) (?P<bare>{_WORD}|{_ZEROS})
-        (?:[ ](?:of[ ])?(?P<named>{_NAME}|{_SIGN}))? (?=[)\],]|[ ]*$)
+    | (?:(?<=[(\[])(?P<opened>) | \A | (?<=\n\n) | (?<=[a-z],[ ])) (?P<bare>{_WORD}|{_ZEROS})
+        (?:[ ](?:of[ ])?(?P<named>{_NAME}|{_SIGN}))? (?=[)\]]|[ ]*$|(?(opened),|(?!)))
     | (?<![\d.][ ])(?<!\w) (?-i:(?P<prefix>[kKTM])(?P<code>[A-Z]{{3}})) \b(?![ ]?\d)
     | \b(?:number|no\.?|shares|units)[ ]\(?(?:1,(?=000\)))?(?P<counted>{_WORD}|{_ZEROS}|m$)
     """,

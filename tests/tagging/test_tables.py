@@ -135,6 +135,7 @@ def test_stacked_tables_have_their_own_headers(write):
         "1.  Pay the sum within 30 days\n2.  Keep at least 3 copies of it",
         "It rose by 5 in all.  Then it fell by 3 again.\nIt rose by 6 in all.  Then it fell by 4 again.",
         "Either a | b holds for 3 of them.\nThe other 4 failed.",
+        '  "stars": 5.0,\n  "votes": 12,\n  "text": "good, cheap"',
         "He paid 5; she paid 7.\nThey paid 9; we paid 2.",
     ],
 )
@@ -160,6 +161,8 @@ def test_prose_is_no_table(text):
         ("It is used in millions of homes.", 12, None),
         ("We lost $5 million, and then millions of dollars more.", 12, None),
         ("It cost $2,000.", 12, None),
+        ("Thousands, if not millions, came.", 12, None),
+        ("It cost 4.1\nmillion", 12, None),
     ],
 )
 def test_a_caption_gives_a_scale_and_a_currency(caption, value, unit):

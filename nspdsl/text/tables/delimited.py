@@ -69,8 +69,8 @@ def read_separated(text: str, lines: Sequence[Span], first: int, delimiter: str)
 
     spans, rows, stop = _records(text, lines, first, delimiter, fits)
     whole = [row for row in rows if len(row) == len(rows[0])]
-    if len(whole) < 2:
-        return None, first
+    if sum(sum(bool(cell.text) for cell in row) > 1 for row in whole) < 2:
+        return None, stop if len(whole) > 1 else first
     padded = [
         [f"{delimiter} " in text[left.end : right.start] for left, right in pairwise(row)] for row in whole
     ]
