@@ -15,6 +15,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+PROJECT = ".[neural,documents,dev]"
 INSTALLED = ENVIRONMENT / "nspdsl-installed"
 
 
@@ -26,7 +27,7 @@ def install(torch: str | None) -> None:
     if project in done and (torch is None or torch in done):
         return
     print(f"Installing nspdsl and its libraries in {ENVIRONMENT}", file=sys.stderr)
-    command = [PYTHON, "-m", "pip", "install", "--disable-pip-version-check", "--editable", ".[neural,dev]"]
+    command = [PYTHON, "-m", "pip", "install", "--disable-pip-version-check", "--editable", PROJECT]
     # Standard output is kept for the command's result.
     if subprocess.call([*command, *([f"torch=={torch}"] if torch else [])], cwd=ROOT, stdout=sys.stderr):
         sys.exit("The installation failed: see pip's message above.")

@@ -2,6 +2,7 @@ from . import decoding as decoding
 from . import reports as reports
 from . import rules as rules
 from . import search as search
+from .documents import read_document as read_document
 from .errors import InputError as InputError
 from .errors import LimitError as LimitError
 from .language import Language as Language

@@ -24,13 +24,17 @@ def excel_text(parts: dict[str, bytes]) -> str:
     # Imported late, since it loads numpy where there is one.
     import openpyxl
 
-    book = openpyxl.load_workbook(pack(parts), read_only=True, data_only=True, keep_links=False, rich_text=True)
+    book = openpyxl.load_workbook(
+        pack(parts), read_only=True, data_only=True, keep_links=False, rich_text=True
+    )
     # A program that can't calculate saves 0 for every formula, and asks Excel to calculate on opening.
     zero_is_unsaved = bool(_RECALCULATES.search(parts["xl/workbook.xml"]))
     blocks: list[str] = []
     for sheet in book.worksheets:
         if sheet.sheet_state == "visible":
-            tables = [table for rows in _tables(_rows(sheet, zero_is_unsaved)) for table in _side_by_side(rows)]
+            tables = [
+                table for rows in _tables(_rows(sheet, zero_is_unsaved)) for table in _side_by_side(rows)
+            ]
             blocks += [sheet.title] if tables else []
             blocks += [block for table in tables for block in table_blocks(table)]
             check_length(sum(map(len, blocks)))
@@ -72,7 +76,9 @@ def _rows(sheet: Any, zero_is_unsaved: bool) -> dict[int, Row]:
                         kept = {at: cell for at, cell in cells[number].items() if not left <= at <= right}
                         cells[number] = kept | {left: Cell(first.text, left, right + 1)}
         elif is_hidden:
-            hidden_columns.update(range(int(element.get("min")), min(int(element.get("max")), _LAST_COLUMN) + 1))
+            hidden_columns.update(
+                range(int(element.get("min")), min(int(element.get("max")), _LAST_COLUMN) + 1)
+            )
         element.clear()
     return {places[number]: [row[at] for at in sorted(row)] for number, row in sorted(cells.items())}
 
@@ -102,7 +108,13 @@ def _shown(cell: Any) -> str:
 
 def _run_text(run: Any) -> str:
     shift = None if isinstance(run, str) else run.font.vertAlign
-    return superscript(run.text) if shift == "superscript" else subscript(str(run)) if shift == "subscript" else str(run)
+    return (
+        superscript(run.text)
+        if shift == "superscript"
+        else subscript(str(run))
+        if shift == "subscript"
+        else str(run)
+    )
 
 
 def _tables(rows: dict[int, Row]) -> list[list[Row]]:

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Final
 
@@ -87,7 +87,7 @@ def _markdown(rows: Sequence[Row]) -> str:
     columns = _needed_columns(rows)
     check_length(3 * len(columns) * len(rows))
     lines, length = [], 0
-    for row in rows:
+    for row in _with_labels_first(rows, columns):
         texts = [""] * len(columns)
         is_header = not has_amount(row) and (len(row) > 1 or row[0].start > columns[0])
         for cell in row:
@@ -101,6 +101,20 @@ def _markdown(rows: Sequence[Row]) -> str:
         lines.insert(0, [""] * len(columns))
     lines.insert(1, ["---"] * len(columns))
     return "\n".join(f"| {' | '.join(texts)} |" for texts in lines)
+
+
+def _with_labels_first(rows: Sequence[Row], columns: list[int]) -> Iterator[Row]:
+    """An invoice puts "Total" beside its figure, in a column of prices. It is still the row's label."""
+    with_figures = {bisect_left(columns, c.start) for row in rows for c in row if is_amount(c.text)} - {0}
+    for first, *rest in rows:
+        is_label = rest and first.text[0].isalpha() and not is_amount(first.text) and len(first.text) > 3
+        if (
+            is_label
+            and bisect_left(columns, first.start) in with_figures
+            and all(is_amount(c.text) for c in rest)
+        ):
+            first = Cell(first.text, columns[0], first.end)
+        yield [first, *rest]
 
 
 def _is_headless(first: Row, label_column: int) -> bool:

@@ -29,12 +29,12 @@ _WIDEST_SPAN: Final = 1_000
 _LONGEST_CELL: Final = 400
 
 
-def declared_encoding(data: bytes) -> str | None:
+def declared_encoding(data: bytes) -> str:
     """The encoding that the page names for itself, as a browser takes it."""
     found = _CHARSET.search(data[:4096])
     name = found[1].decode().lower() if found else "utf"
     if name.startswith("utf") or data.startswith(b"\xef\xbb\xbf"):
-        return None
+        return "utf-8"
     return "cp1252" if name in ("iso-8859-1", "latin1", "us-ascii", "ascii") else name
 
 
@@ -47,10 +47,19 @@ def html_text(source: str, *, keep_tabs: bool = False) -> str:
         raise LimitError("its elements are nested too deeply")
     if root is None:
         return ""
+    _close_cells(root)
     page = _Page(styles_of(root), re.compile(r"[^\S\t]+" if keep_tabs else r"[ \t\n\r\f\xa0]+"))
     # Paragraphs with tab stops are the rows of one table.
     runs = groupby(page.blocks(root), key=lambda block: "\t" in block)
     return "\n\n".join(("\n" if has_tabs else "\n\n").join(blocks) for has_tabs, blocks in runs)
+
+
+def _close_cells(root: Any) -> None:
+    """In a browser the next cell or row ends an open cell. Libxml2 may put it inside."""
+    for element in reversed(list(root.iter("td", "th", "tr", "thead", "tbody", "tfoot"))):
+        outer = next(element.iterancestors("td", "th", "table"), None)
+        if outer is not None and outer.tag != "table":
+            outer.addnext(element)
 
 
 @dataclass
@@ -156,9 +165,7 @@ class _Page:
 
     def _table(self, table: Any) -> list[str]:
         before: list[str] = []
-        grid = [
-            [(cell, self.blocks(cell)) for cell in cells] for cells in self._cell_elements(table, before)
-        ]
+        grid = [[(cell, self.blocks(cell)) for cell in cells] for cells in self._cell_elements(table, before)]
         rows = _rows(grid)
         filled = [blocks for cells in grid for _, blocks in cells if blocks]
         is_nest = any(block.startswith("| ") for blocks in filled for block in blocks)

@@ -18,7 +18,9 @@ _COMPARISONS: Final = {
     "<>": operator.ne,
 }
 _SCALES: Final = "", " thousand", " million", " billion", " trillion"
-_SCALE_LETTERS: Final = re.compile(r"^\s*(?:thousands?|[mbt]r?illions?|k|mm|mn|mio|bn|tn|[mbt])\b", re.IGNORECASE)
+_SCALE_LETTERS: Final = re.compile(
+    r"^\s*(?:thousands?|[mbt]r?illions?|k|mm|mn|mio|bn|tn|[mbt])\b", re.IGNORECASE
+)
 _MONTHS: Final = "January February March April May June July August September October November December"
 # A value with more digits is a quotient that never ended, and only its format says where to stop.
 _EXACT_DIGITS: Final = 12
@@ -121,7 +123,9 @@ def _digits(size: Decimal, pattern: list[str]) -> str:
     whole, _, fraction = "".join(token for token in pattern if token in "0#?.,/").partition(".")
     size = size.normalize()
     if not whole + fraction or "/" in whole:
-        return f"{Context(prec=_EXACT_DIGITS).normalize(size) if size != size.to_integral_value() else size:f}"
+        return (
+            f"{Context(prec=_EXACT_DIGITS).normalize(size) if size != size.to_integral_value() else size:f}"
+        )
     if size != size.to_integral_value() and len(size.as_tuple().digits) > _EXACT_DIGITS:
         rounded = _WIDE.quantize(size, Decimal(1).scaleb(-len(fraction)))
         size = rounded.normalize() or Context(prec=2).normalize(size)
@@ -131,5 +135,7 @@ def _digits(size: Decimal, pattern: list[str]) -> str:
     # A postcode or a phone number has its zeros and dashes.
     digits, written = list(f"{size:f}"), []
     for token in reversed(pattern):
-        written.append((digits.pop() if digits else "0" * (token == "0")) if token in "0#?" else _plain(token))
+        written.append(
+            (digits.pop() if digits else "0" * (token == "0")) if token in "0#?" else _plain(token)
+        )
     return "".join(digits + written[::-1]).rstrip(".") or "0"

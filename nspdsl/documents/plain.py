@@ -4,18 +4,18 @@ from nspdsl.errors import InputError, LimitError
 from nspdsl.limits import MAX_DOCUMENT_BYTES, MAX_TEXT_CHARACTERS
 
 
-def decode(data: bytes, encoding: str | None) -> str:
+def decode(data: bytes, encoding: str) -> str:
     """The text without a byte-order mark, and with every line end a line feed."""
     advice = "name its encoding with --encoding, such as cp1252 or utf-16"
     try:
-        text = data.decode(encoding or "utf-8")
+        text = data.decode(encoding)
     except LookupError:
         raise InputError(f'"{encoding}" is no known encoding') from None
     except UnicodeError as error:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        raise InputError(f"line {line} is not {encoding or 'UTF-8'} text; {advice}") from None
+        raise InputError(f"line {line} is not {encoding.upper()} text; {advice}") from None
     if "\0" in text:
-        raise InputError(f"it is not {encoding or 'UTF-8'} text; if it is text, {advice}")
+        raise InputError(f"it is not {encoding.upper()} text; if it is text, {advice}")
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 

@@ -30,7 +30,7 @@ _LIBRARIES: Final = {
 }
 
 
-def read_document(path: str | os.PathLike[str], *, encoding: str | None = None) -> str:
+def read_document(path: str | os.PathLike[str], *, encoding: str = "utf-8") -> str:
     """The text of a local file, or of standard input for "-". A tag's offsets count in this text.
 
     Text, Markdown, CSV and TSV come back as they are, but for a byte-order mark and line ends. They are UTF-8
@@ -64,7 +64,7 @@ def _bytes_of(name: str) -> bytes:
     return data
 
 
-def _text_of(data: bytes, suffix: str, encoding: str | None) -> str:
+def _text_of(data: bytes, suffix: str, encoding: str) -> str:
     if data.startswith(_OLE_MARK):
         if "EncryptedPackage".encode("utf-16-le") in data:
             raise InputError("it is encrypted; save a copy without the password")
@@ -96,7 +96,7 @@ def _text_of(data: bytes, suffix: str, encoding: str | None) -> str:
     return text + "\n"
 
 
-def _convert(kind: str, data: bytes, encoding: str | None) -> str:
+def _convert(kind: str, data: bytes, encoding: str) -> str:
     if kind == "PDF":
         from nspdsl.documents.pdf import pdf_text
 
@@ -104,7 +104,7 @@ def _convert(kind: str, data: bytes, encoding: str | None) -> str:
     if kind == "HTML":
         from nspdsl.documents.html import declared_encoding, html_text
 
-        return html_text(decode(data, encoding or declared_encoding(data)))
+        return html_text(decode(data, declared_encoding(data) if encoding == "utf-8" else encoding))
     from nspdsl.documents import archive, excel, word
 
     parts = archive.unpack(data)

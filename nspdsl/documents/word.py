@@ -42,7 +42,9 @@ def _as_shown(part: bytes, style_part: bytes | None) -> bytes:
 
     def runs_with(condition: str) -> list[Any]:
         styled = set(find(f"//w:style[w:rPr/{condition}]/@w:styleId", styles))
-        by_style = [run for run in find("//w:r[w:rPr/w:rStyle]") if styled & set(find("*/w:rStyle/@w:val", run))]
+        by_style = [
+            run for run in find("//w:r[w:rPr/w:rStyle]") if styled & set(find("*/w:rStyle/@w:val", run))
+        ]
         return list(dict.fromkeys(find(f"//w:r[w:rPr/{condition}]") + by_style))
 
     def add(parent: Any, name: str, value: str | None = None) -> Any:

@@ -14,6 +14,7 @@ _WIDEST_ROW_GAP: Final = 4
 _PARAGRAPH_GAP: Final = 1.7
 _MOST_LABEL_LINES: Final = 4
 _CONTINUED: Final = re.compile(r"\b(?:continued|cont'?d)\b", re.IGNORECASE)
+_CAPTION: Final = re.compile(r"^Table\b|[):.]$|\b(?:thousands|millions|billions)\b")
 _BROKEN_SCALE: Final = re.compile(r"\b(mil|bil|tril|thou|hun|per)-\n(?=lion|sand|dred|cent)")
 
 
@@ -28,6 +29,8 @@ def blocks_of(lines: list[Line]) -> Iterator[str]:
             if sum(len(row.cells) > 1 for row in table.lines) > 1 or has_amount(line.cells[1:]):
                 while prose and table.is_headed_by(prose[-1]):
                     table.lines.insert(0, prose.pop())
+                while table.starts_with_caption():
+                    prose.append(table.lines.pop(0))
                 yield from _paragraphs(prose)
                 yield from table_blocks(table_rows(table.lines))
                 prose, index = table.asides, end
@@ -88,6 +91,15 @@ class _Table:
         is_close = first.gap is not None and first.gap < 2.5 and line.size < 1.1 * first.size
         return is_close and not line.is_margin and not has_amount(first.cells) and self._is_inside(line)
 
+    def starts_with_caption(self) -> bool:
+        """Whether the first line is worded as a caption, or is centred over the labels as well."""
+        first, *rest = self.lines
+        if len(first.cells) > 1:
+            return False
+        edges = min(row.cells[0].start for row in rest) + max(row.cells[-1].end for row in rest)
+        is_centred = abs(first.cells[0].start + first.cells[0].end - edges) < 1.5 * first.size
+        return is_centred or bool(_CAPTION.search(first.text))
+
     def _is_inside(self, line: Line) -> bool:
         """Whether a line starts beyond the labels."""
         rows = [row.cells for row in self.lines[:8] + self.lines[-8:] if len(row.cells) > 1]
@@ -121,7 +133,11 @@ class _Table:
             return False
         heads = [cell for cell in line.cells[1:] if cell.end > figures[0].start - 3 * line.size]
         is_header = any(re.search(r"\w\w", cell.text) and cell.text.lower() != "nil" for cell in heads)
-        return is_header and (is_set_off or line.cells[0].start > body.cells[0].end + line.size) and not self._wraps(line)
+        return (
+            is_header
+            and (is_set_off or line.cells[0].start > body.cells[0].end + line.size)
+            and not self._wraps(line)
+        )
 
 
 def _paragraphs(lines: list[Line]) -> Iterator[str]:
@@ -130,7 +146,8 @@ def _paragraphs(lines: list[Line]) -> Iterator[str]:
         return
     text = [_spaced(lines[0])]
     for index, (above, line) in enumerate(pairwise(lines), 1):
-        runs_on = line.text[0].islower() and not (above.is_margin or line.is_margin)
+        is_cut = line.gap is None and above.text.count(" ") > 3 and above.text[-1].islower()
+        runs_on = (is_cut or line.text[0].islower()) and not (above.is_margin or line.is_margin)
         if abs(line.size - above.size) > 0.5 or (line.gap or 9) > (2.5 if runs_on else _PARAGRAPH_GAP):
             text.append(" " if runs_on and line.gap is None and not above.text.endswith(".") else "\n\n")
         elif re.search(r"\w-$", above.text):

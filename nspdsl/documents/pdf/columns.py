@@ -18,7 +18,9 @@ def in_reading_order(lines: list[Line]) -> list[Line]:
     starts = Counter(cell.start for line in lines for cell in line.cells if not _FIGURES.fullmatch(cell.text))
     for gutter in sorted(start - 2 for start, count in starts.most_common(_GUTTERS_TRIED) if count > 1):
         position = 0
-        for is_parted, group in groupby(range(len(lines)), key=lambda index: _is_parted(lines, index, gutter)):  # noqa: B023
+        for is_parted, group in groupby(
+            range(len(lines)), key=lambda index: _is_parted(lines, index, gutter)
+        ):
             run = [lines[index] for index in group]
             left, right = _side(run, gutter, is_left=True), _side(run, gutter, is_left=False)
             if is_parted and _are_columns(left, right):
@@ -57,7 +59,9 @@ def _are_columns(left: list[Line], right: list[Line]) -> bool:
         rows = [line for line in left + right if has_amount(line.cells[1:]) and _is_sentence(line)]
         return len(rows) < max(min(len(left), len(right)) / 4, 2)
     for prose, table in (left, right), (right, left):
-        heights = {line.y for line in table if has_amount(line.cells[1:]) and not is_amount(line.cells[0].text)}
+        heights = {
+            line.y for line in table if has_amount(line.cells[1:]) and not is_amount(line.cells[0].text)
+        }
         # A table's own text starts afresh in each row. Prose that merely stands beside one runs on.
         beside = [line.text[0].islower() for line in prose if line.y in heights]
         if len(heights) > 1 and len(prose) > 3 and _is_prose(prose) and 2 * sum(beside) >= len(beside):

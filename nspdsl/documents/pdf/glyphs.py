@@ -77,7 +77,9 @@ def _check_legible(device: "_Device", number: int) -> None:
     # A scanner may stamp a line of text on its picture. A cover has a title on its own.
     is_stamp = len(text) < _LONGEST_STAMP and all(word.size < _TITLE_POINTS for word in words)
     if is_stamp and covered > (0.6 if text else 0.25):
-        raise InputError(f"page {number} is a scan or a picture, with no text; run OCR on it, or leave it out")
+        raise InputError(
+            f"page {number} is a scan or a picture, with no text; run OCR on it, or leave it out"
+        )
     if text.count(_UNKNOWN) > max(len(text) / 5, 5):
         raise InputError(f"the fonts of page {number} don't say which letters they draw; run OCR on it")
 
@@ -115,7 +117,7 @@ class _Device(PDFTextDevice):
         self._spacing = textstate.charspace if textstate.charspace < 0.3 * textstate.fontsize else 0
         super().render_string(textstate, *rest, **named)
 
-    def render_char(  # type: ignore[override]
+    def render_char(
         self, matrix: Matrix, font: PDFFont, fontsize: float, scaling: float, rise: float, cid: int, *_: Any
     ) -> float:
         advance = font.char_width(cid) * fontsize * scaling

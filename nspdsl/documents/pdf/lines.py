@@ -52,7 +52,9 @@ def lines_of(page: Page) -> list[Line]:
 def _running_lines(lines: list[Line], edge: float, margin: float) -> int:
     """How many of the first lines stand near the edge, apart from the rest."""
     for count, (line, inner) in enumerate(pairwise(lines[:3]), 1):
-        if abs(line.y - edge) > margin or (len(line.cells) > 1 and len(inner.cells) > 1 and _is_near(line, inner)):
+        if abs(line.y - edge) > margin or (
+            len(line.cells) > 1 and len(inner.cells) > 1 and _is_near(line, inner)
+        ):
             break
         if abs(line.y - inner.y) > 2 * line.size:
             return count
@@ -60,7 +62,9 @@ def _running_lines(lines: list[Line], edge: float, margin: float) -> int:
 
 
 def _is_near(line: Line, other: Line) -> bool:
-    return abs(line.y - other.y) < 3 * line.size and any(is_amount(cell.text) for cell in line.cells + other.cells)
+    return abs(line.y - other.y) < 3 * line.size and any(
+        is_amount(cell.text) for cell in line.cells + other.cells
+    )
 
 
 def _baselines(words: list[Word]) -> list[list[Word]]:
@@ -103,7 +107,9 @@ def _is_mark_on(word: Word, row: list[Word], size: float) -> bool:
 def _cells(words: list[Word], draws_blanks: bool) -> Row:
     # Some producers draw a word twice to make it bold.
     words = words[:1] + [
-        word for last, word in pairwise(words) if word.text != last.text or word.left - last.left > 0.15 * word.size
+        word
+        for last, word in pairwise(words)
+        if word.text != last.text or word.left - last.left > 0.15 * word.size
     ]
     words = [word for word in words if not _LEADER.fullmatch(word.text)]
     gaps = [(word.left - last.right) / max(last.size, word.size) for last, word in pairwise(words)]
@@ -137,6 +143,9 @@ def _is_justified(words: list[Word], gaps: list[float], index: int) -> bool:
 def _cell(words: list[Word]) -> Cell:
     text = words[0].text
     for last, word in pairwise(words):
-        text += " " * (last.is_spaced or word.left - last.right > WORD_GAP * max(last.size, word.size)) + word.text
+        text += (
+            " " * (last.is_spaced or word.left - last.right > WORD_GAP * max(last.size, word.size))
+            + word.text
+        )
     start = round(words[0].left)
     return Cell(tidy(_LEADER.sub(" ", text)), start, max(round(words[-1].right), start + 1))

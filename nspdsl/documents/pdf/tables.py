@@ -78,7 +78,9 @@ def _header(line: Line, columns: Row, below: Row) -> Row:
     width, rest = divmod(len(grouped), len(heads))
     if width > 1 and not rest:
         groups = [grouped[at * width : (at + 1) * width] for at in range(len(heads))]
-        spans = [Cell(head.text, group[0].start, group[-1].end) for head, group in zip(heads, groups, strict=True)]
+        spans = [
+            Cell(head.text, group[0].start, group[-1].end) for head, group in zip(heads, groups, strict=True)
+        ]
         if all(overlap(span, cell) >= 0 for span, cell in zip(spans, row[has_label:], strict=True)):
             return row[:has_label] + spans
     for at in range(has_label, len(row)):
@@ -98,7 +100,9 @@ def _centred(cell: Cell, placed: Cell, columns: Row, free: range, size: float) -
         for start in range(max(free.start, placed.start - _WIDEST_GROUP), placed.start + 1)
         for end in range(placed.end, min(free.stop, placed.end + _WIDEST_GROUP) + 1)
         # A column's figures keep to its right, and it starts where the one before ends.
-        if columns[start - 1].end - size < cell.start + cell.end - columns[end - 1].end < columns[start].start + 2 * size
+        if columns[start - 1].end - size
+        < cell.start + cell.end - columns[end - 1].end
+        < columns[start].start + 2 * size
     ]
     return replace(placed, start=max(runs)[1], end=max(runs)[2]) if runs else placed
 
