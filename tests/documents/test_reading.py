@@ -101,6 +101,7 @@ REFUSALS = {
     "entity.docx": (lambda: zipped({"word/document.xml": '<!DOCTYPE a [<!ENTITY b "5">]><a/>'}), "entities"),
     "deep.html": (lambda: "<div>" * 5000 + "5", "nested too deeply"),
     "long.txt": (lambda: LONG, "1,000,000 characters"),
+    "long.pdf": (lambda: pdf(*[LONG[:30_000]] * 40), "1,000,000 characters"),
     "long.html": (lambda: LONG, "1,000,000 characters"),
     "long.docx": (lambda: word(LONG), "1,000,000 characters"),
     "long.xlsx": (lambda: excel([[LONG[:30_000]]] * 40), "1,000,000 characters"),

@@ -1,10 +1,12 @@
 """The words of each page with their positions, through pdfminer."""
 
 import math
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Any, Final
 
 from pdfminer.pdfdevice import PDFTextDevice
@@ -12,7 +14,7 @@ from pdfminer.pdfdocument import PDFDocument, PDFEncryptionError
 from pdfminer.pdffont import PDFFont, PDFUnicodeNotDefined
 from pdfminer.pdfinterp import PDFPageInterpreter, PDFResourceManager
 from pdfminer.pdfpage import PDFPage
-from pdfminer.pdftypes import PDFStream, resolve1
+from pdfminer.pdftypes import PDFStream, dict_value, resolve1
 from pdfminer.utils import Matrix, apply_matrix_rect
 
 from nspdsl.documents.pdf.streams import LimitedParser
@@ -22,6 +24,11 @@ from nspdsl.errors import InputError
 # Distances are in ems, here and in the other modules of this package.
 WORD_GAP: Final = 0.15
 _UNKNOWN: Final = "\ufffd"
+_STRING: Final = re.compile(
+    rb"(?:<([0-9A-Fa-f]++)>|\(((?:[^\\()]|\\[^(]|\\\(){0,40000}+)\))(?=\s*(?:Tj|[-\d(<\]']))"
+)
+# An escape, or a run of blanks or leading dots.
+_ONE_GLYPH: Final = re.compile(rb"\\(?:\d{1,3}|.)|[ ._]{2,}")
 _LONGEST_STAMP: Final = 100
 _TITLE_POINTS: Final = 16
 
@@ -50,13 +57,16 @@ class Page:
 def read_pages(data: bytes) -> Iterator[Page]:
     """Raises `InputError` if the file is encrypted, or if any page is a scan or has no readable letters."""
     try:
-        document = PDFDocument(LimitedParser(data))
+        document = PDFDocument(parser := LimitedParser(data))
     except PDFEncryptionError:
         raise InputError("it is encrypted; save a copy without the password") from None
-    resources, length, number = PDFResourceManager(), 0, 0
-    for number, page in enumerate(PDFPage.create_pages(document), 1):
-        if not all(isinstance(resolve1(part), PDFStream) for part in page.contents):
-            raise ValueError("a page's content is missing")
+    pages = list(PDFPage.create_pages(document))
+    if not pages or len(pages) < resolve1(resolve1(document.catalog["Pages"]).get("Count", 0)):
+        raise ValueError("pages are missing")
+    for glyphs in accumulate(map(_glyphs_at_least, pages)):
+        check_length(glyphs)
+    resources, length, parser.unpacked = PDFResourceManager(), 0, 0
+    for number, page in enumerate(pages, 1):
         device = _Device(resources, length)
         PDFPageInterpreter(resources, device).process_page(page)
         length = device.length
@@ -64,10 +74,19 @@ def read_pages(data: bytes) -> Iterator[Page]:
         for turns, words in sorted(device.words.items(), key=lambda item: -len(item[1])):
             edges = sorted(-_turned(x, y, turns)[1] for x, y in ((0, 0), device.corner))
             yield Page(words, *edges)
-    if not number or number < resolve1(resolve1(document.catalog["Pages"]).get("Count", 0)):
-        raise ValueError("pages are missing")
     if not length:
         raise InputError("it has no text, so it may be a scan; run OCR on it first")
+
+
+def _glyphs_at_least(page: PDFPage) -> int:
+    """A count from the page's strings, so that a long file is refused before the slow work of drawing it."""
+    fonts = map(dict_value, dict_value(dict_value(page.resources).get("Font", {})).values())
+    width = 2 if any("DescendantFonts" in font for font in fonts) else 1
+    count = 0
+    for part in page.contents:
+        for hexadecimal, literal in _STRING.findall(resolve1(part).get_data()):
+            count += len(hexadecimal) // 2 + len(_ONE_GLYPH.sub(b" ", literal))
+    return count // width
 
 
 def _check_legible(device: "_Device", number: int) -> None:

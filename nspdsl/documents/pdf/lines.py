@@ -1,6 +1,7 @@
 """A page's words as lines, each cut into cells where the gap is wider than a blank."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Final
@@ -34,10 +35,17 @@ def lines_of(page: Page) -> list[Line]:
     """From the top down, without the page's number. A running head or foot `is_margin`."""
     # TeX draws no blanks. Where a producer does, a gap without one lies between cells, however narrow.
     draws_blanks = any(word.is_spaced for word in page.words)
-    lines = []
-    for words in _with_marks_placed(_baselines(page.words)):
+    rows, lines = _with_marks_placed(_baselines(page.words)), []
+    starts = Counter(
+        round(word.left)
+        for row in rows
+        for last, word in pairwise(row)
+        if word.left - last.right > _CELL_GAP * word.size
+    )
+    edges = {start for start, count in starts.items() if count > 3}
+    for words in rows:
         largest = max(words, key=lambda word: word.size)
-        if cells := _cells(words, draws_blanks):
+        if cells := _cells(words, draws_blanks, edges):
             lines.append(Line(cells, largest.y, largest.size))
     margin = _MARGIN * (page.bottom - page.top)
     head = _running_lines(lines, page.top, margin)
@@ -104,7 +112,8 @@ def _is_mark_on(word: Word, row: list[Word], size: float) -> bool:
     )
 
 
-def _cells(words: list[Word], draws_blanks: bool) -> Row:
+def _cells(words: list[Word], draws_blanks: bool, edges: set[int]) -> Row:
+    """`edges` are where many lines start again after a gap, as a column does."""
     # Some producers draw a word twice to make it bold.
     words = words[:1] + [
         word
@@ -120,7 +129,8 @@ def _cells(words: list[Word], draws_blanks: bool) -> Row:
             is_apart = gap > (WORD_GAP if abs(last.size - word.size) < 0.5 else 0.5)
         else:
             is_apart = gap > (0.65 if is_amount(last.text) and is_amount(word.text) else _CELL_GAP)
-        if (is_apart and not _is_justified(words, gaps, index)) or _LEADER.search(last.text):
+        is_apart = is_apart and (round(word.left) in edges or not _is_justified(words, gaps, index))
+        if is_apart or _LEADER.search(last.text):
             groups.append([word])
         else:
             groups[-1].append(word)

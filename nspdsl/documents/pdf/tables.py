@@ -116,7 +116,8 @@ def _unwrapped(lines: list[Line], rows: list[Row], depth: int) -> list[Row]:
         is_lower = row[0].text[0].islower() and len(row) != len(above) and not above[0].text.endswith(":")
         wraps = gap < 0.9 or (index >= depth and (gap < min(0.85 * pitch, 1.3) or (is_lower and gap < 1.5)))
         if index == depth and len(above) > 1:
-            wraps = False
+            # Above the first figures is the header, or else their currency signs.
+            wraps = all(cell.text in "$£€" for cell in above)
         spans = {(cell.start, cell.end) for cell in above + row}
         fits = sum(end - start for start, end in spans) == len({at for span in spans for at in range(*span)})
         if wraps and fits and not (has_amount(above) and has_amount(row)):
