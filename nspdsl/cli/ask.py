@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Final
 import typer
 
 import nspdsl
-from nspdsl.cli import options, plugin
+from nspdsl.cli import documents, options, plugin
 from nspdsl.cli.output import excerpt, listed, print_result, print_table
 from nspdsl.cli.results import Results, opened
 from nspdsl.data.records import Record
@@ -21,6 +21,7 @@ _ROWS_PER_BATCH: Final = 32
 def ask(
     passage: options.Passage = None,
     question: options.Question = None,
+    passage_file: documents.PassageFile = None,
     file: options.File = None,
     column: options.Columns = None,
     encoding: options.Encoding = "utf-8",
@@ -36,9 +37,10 @@ def ask(
 
     The rows of a file hold `passage` and `question`.
     """
+    [passage] = documents.read_texts(file, encoding, passage=(passage, passage_file))
     options.check_texts_or_file(file, column, passage=passage, question=question)
     load = partial(plugin.load, "QuestionAnswerer", model, device=device, precision=precision)
-    with Results(file, out=out, html=html) as results:
+    with Results(file, passage_file, out=out, html=html) as results:
         if file is None:
             prepared = nspdsl.prepare(passage=passage, question=question)
             answerer = load()

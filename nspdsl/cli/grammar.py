@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from nspdsl.cli import options
+from nspdsl.cli import documents, options
 from nspdsl.cli.output import print_result
 
 
@@ -18,9 +18,20 @@ def grammar(
     question: options.Question = None,
     premise: options.Premise = None,
     hypothesis: options.Hypothesis = None,
+    passage_file: documents.PassageFile = None,
+    premise_file: documents.PremiseFile = None,
+    hypothesis_file: documents.HypothesisFile = None,
+    encoding: options.Encoding = "utf-8",
 ) -> None:
     """Print a grammar of the well-typed programs. With texts, it has only their symbols and their spans."""
     from nspdsl.decoding import export_grammar
 
+    passage, premise, hypothesis = documents.read_texts(
+        None,
+        encoding,
+        passage=(passage, passage_file),
+        premise=(premise, premise_file),
+        hypothesis=(hypothesis, hypothesis_file),
+    )
     prepared = options.prepare_texts(passage, question, premise, hypothesis)
     print_result(export_grammar(prepared, format=format, result_type=result_type).rstrip())

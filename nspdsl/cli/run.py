@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Final
 import typer
 
 import nspdsl
-from nspdsl.cli import options
+from nspdsl.cli import documents, options
 from nspdsl.cli.output import EXIT_NULL, print_json, print_message, print_result, print_table
 from nspdsl.cli.quick import read_binds
 from nspdsl.cli.results import Results
@@ -34,6 +34,9 @@ def run(
     question: options.Question = None,
     premise: options.Premise = None,
     hypothesis: options.Hypothesis = None,
+    passage_file: documents.PassageFile = None,
+    premise_file: documents.PremiseFile = None,
+    hypothesis_file: documents.HypothesisFile = None,
     explain: Annotated[bool, typer.Option("--explain", help="Show the value of every step.")] = False,
     as_json: options.AsJson = False,
     file: options.File = None,
@@ -45,6 +48,13 @@ def run(
 
     The exit status is 1 if the result is NULL. The rows of a file hold `program`, and `bindings` or texts.
     """
+    passage, premise, hypothesis = documents.read_texts(
+        file,
+        encoding,
+        passage=(passage, passage_file),
+        premise=(premise, premise_file),
+        hypothesis=(hypothesis, hypothesis_file),
+    )
     texts = (passage, question, premise, hypothesis)
     if program is not None:
         options.refuse_unknown_option(program)

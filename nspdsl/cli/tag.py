@@ -6,7 +6,7 @@ from typing import Annotated, Any, Final
 import typer
 
 import nspdsl
-from nspdsl.cli import options
+from nspdsl.cli import documents, options
 from nspdsl.cli.output import print_json, print_message, print_table
 from nspdsl.cli.results import Results
 from nspdsl.data.records import read_records
@@ -28,6 +28,7 @@ def tag(
         SymbolLetter, typer.Option("--prefix", help="The letter of the symbols.")
     ] = SymbolLetter.N,
     as_json: options.AsJson = False,
+    passage_file: documents.PassageFile = None,
     file: options.File = None,
     column: options.Columns = None,
     encoding: options.Encoding = "utf-8",
@@ -39,6 +40,7 @@ def tag(
     """
     if text is not None:
         options.refuse_unknown_option(text)
+    [text] = documents.read_texts(file, encoding, passage=(text, passage_file))
     if file is not None:
         if text is not None:
             raise InputError("give a TEXT or --file, not both")

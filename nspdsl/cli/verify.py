@@ -4,7 +4,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, Final
 
 import nspdsl
-from nspdsl.cli import options, plugin
+from nspdsl.cli import documents, options, plugin
 from nspdsl.cli.output import excerpt, listed, print_result, print_table
 from nspdsl.cli.results import Results, opened
 from nspdsl.data.records import Record
@@ -19,6 +19,8 @@ _ROWS_PER_BATCH: Final = 32
 def verify(
     premise: options.Premise = None,
     hypothesis: options.Hypothesis = None,
+    premise_file: documents.PremiseFile = None,
+    hypothesis_file: documents.HypothesisFile = None,
     file: options.File = None,
     column: options.Columns = None,
     encoding: options.Encoding = "utf-8",
@@ -34,9 +36,12 @@ def verify(
 
     The rows of a file hold `premise` and `hypothesis`.
     """
+    premise, hypothesis = documents.read_texts(
+        file, encoding, premise=(premise, premise_file), hypothesis=(hypothesis, hypothesis_file)
+    )
     options.check_texts_or_file(file, column, premise=premise, hypothesis=hypothesis)
     load = partial(plugin.load, "Verifier", model, device=device, precision=precision, expert=expert)
-    with Results(file, out=out, html=html) as results:
+    with Results(file, premise_file, hypothesis_file, out=out, html=html) as results:
         if file is None:
             prepared = nspdsl.prepare(premise=premise, hypothesis=hypothesis)
             verifier = load()

@@ -56,9 +56,10 @@ def html_text(source: str, *, keep_tabs: bool = False) -> str:
 
 def _close_cells(root: Any) -> None:
     """In a browser the next cell or row ends an open cell. Libxml2 may put it inside."""
-    for element in reversed(list(root.iter("td", "th", "tr", "thead", "tbody", "tfoot"))):
-        outer = next(element.iterancestors("td", "th", "table"), None)
-        if outer is not None and outer.tag != "table":
+    parts = "td", "th", "tr", "thead", "tbody", "tfoot"
+    for element in reversed(list(root.iter(*parts))):
+        outer = next(element.iterancestors("table", *parts), None)
+        if outer is not None and outer.tag in ("td", "th"):
             outer.addnext(element)
 
 
