@@ -99,7 +99,7 @@ def printed_pdf(path):
 
 def tags_of(make, path):
     make(path)
-    return [(tag.value, tag.unit) for tag in nspdsl.tag(nspdsl.read_document(path))]
+    return [(tag.value, tag.unit, tag.row, tag.column) for tag in nspdsl.tag(nspdsl.read_document(path))]
 
 
 FORMS = [
@@ -115,7 +115,8 @@ FORMS = [
 @pytest.mark.parametrize(("make", "suffix"), [(separated, "csv"), (separated, "tsv"), *FORMS])
 def test_the_tags_agree(make, suffix, tmp_path):
     expected = tags_of(markdown, tmp_path / "report.md")
-    assert (Fraction(25, 2), "percent") in expected
+    assert (Fraction(25, 2), "percent", "Operating margin", "2024") in expected
+    assert (-1_310_000, "Cost of sales", "2023") in [(value, *place) for value, _, *place in expected]
     assert tags_of(make, tmp_path / f"report.{suffix}") == expected
 
 
