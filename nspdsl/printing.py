@@ -13,6 +13,24 @@ SIGNIFICANT_DIGITS: Final = 12
 _EXACT: Final = Context(prec=MAX_PREC)
 _ROUNDED: Final = Context(prec=SIGNIFICANT_DIGITS, rounding=ROUND_HALF_UP)
 
+SCALE_WORDS: Final = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
+_MOST_PLACES_WITH_SCALE: Final = 3
+_CURRENCY_SIGNS: Final = {"USD": "$", "GBP": "£", "EUR": "€", "JPY": "¥", "INR": "₹"}
+_UNIT_SYMBOLS: Final = {
+    "millimetre": "mm", "centimetre": "cm", "kilometre": "km", "milligram": "mg", "gram": "g",
+    "kilogram": "kg", "millilitre": "ml", "millisecond": "ms", "mile per hour": "mph",
+    "kilometre per hour": "km/h", "degree Celsius": "°C", "degree Fahrenheit": "°F", "kilowatt": "kW",
+    "megawatt": "MW", "gigawatt": "GW", "kilowatt-hour": "kWh", "kilobyte": "kB", "megabyte": "MB",
+    "gigabyte": "GB", "terabyte": "TB", "megawatt-hour": "MWh", "gigawatt-hour": "GWh",
+    "terawatt-hour": "TWh", "ampere-hour": "Ah", "milliampere-hour": "mAh", "hertz": "Hz", "kilohertz": "kHz",
+    "megahertz": "MHz", "gigahertz": "GHz", "millimetre of mercury": "mmHg", "pound per square inch": "psi",
+    "horsepower": "hp", "kilocalorie": "kcal", "bar": "bar", "lux": "lux", "international unit": "IU",
+    "milli-international unit": "mIU", "kilobit per second": "kbps", "megabit per second": "Mbps",
+    "gigabit per second": "Gbps", "femtolitre": "fL", "picogram": "pg", "pascal": "Pa", "kilonewton": "kN",
+    "millisievert": "mSv", "mole": "mol",
+}  # fmt: skip
+_PLURALS: Final = {"foot": "feet", "inch": "inches", "century": "centuries", "penny": "pence"}
+
 
 def decimal_places(number: Number) -> int | None:
     """How many digits follow the point when the number is written out, or None if they never end."""
@@ -34,6 +52,34 @@ def format_number(number: Number) -> str:
     else:
         decimal = _EXACT.scaleb(Decimal(number.numerator * 10**places // number.denominator), -places)
     return f"{decimal:f}"
+
+
+def format_quantity(number: Number, unit: str, scale: int = 1) -> str:
+    """An amount as a person would write it, with every digit: `$12.6 million`, `8.4%`, `3 weeks`.
+
+    `scale` asks for that scale word. Otherwise there is one only where it is exact and short.
+    """
+    size, sign = abs(Fraction(number)), "-" if number < 0 else ""
+    if unit == "percent":
+        return f"{format_number(number)}%"
+    if scale == 1:
+        scale = max((each for each in SCALE_WORDS.values() if 10**6 <= each <= size), default=1)
+        scale = 1 if size * 10**_MOST_PLACES_WITH_SCALE % scale else scale
+    whole, point, decimals = format_number(size / scale).partition(".")
+    is_currency = len(unit) == 3 and unit.isupper()
+    if is_currency and decimals and scale == 1:
+        decimals = decimals.ljust(2, "0")
+    word = next((f" {word}" for word, each in SCALE_WORDS.items() if each == scale), "")
+    figure = f"{int(whole):,}{point}{decimals}{word}"
+    if is_currency:
+        return f"{sign}{_CURRENCY_SIGNS.get(unit, unit + ' ')}{figure}"
+    return f"{sign}{figure} {_UNIT_SYMBOLS.get(unit) or (unit if size == 1 else _plural(unit))}"
+
+
+def _plural(unit: str) -> str:
+    head, per, rest = unit.partition(" per ")
+    start, blank, noun = head.rpartition(" ")
+    return start + blank + _PLURALS.get(noun, noun + "s" if noun.islower() else noun) + per + rest
 
 
 def format_value(value: Value | Null) -> str:

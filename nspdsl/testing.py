@@ -19,7 +19,7 @@ from nspdsl.language.arithmetic import within_limit
 from nspdsl.language.conversion import read_binding
 from nspdsl.language.failures import NoValueError
 from nspdsl.language.syntax import CONNECTIVES
-from nspdsl.values import Date, Duration, Pair, Time, Type, Value, type_of
+from nspdsl.values import Date, Duration, Pair, Quantity, Time, Type, Value, type_of
 
 _MOST_REPEATS: Final = 3
 
@@ -53,8 +53,10 @@ _DURATIONS: Final = st.builds(Duration, seconds=st.integers(-(10**7), 10**7))
 # No bound text spells a value, or it would bind as that value.
 _LABELS: Final = st.sampled_from(["Brown", "the siege", "café", 'a "quoted" \\ word', "(a, b) & c"])
 _SPANS: Final = _LABELS | st.sampled_from(["3 March 1942", "May 1945", "2:35 pm", "1942"])
-_VALUES: Final[dict[Type, st.SearchStrategy[Value]]] = {
-    Type.NUMBER: _NUMBERS,
+_UNITS: Final = st.sampled_from(["kilometre", "metre", "minute", "day", "month", "year", "USD", "cent"])
+_AMOUNTS: Final = st.builds(Quantity, st.integers(-20, 120) | _NUMBERS, _UNITS)
+_VALUES: Final[dict[Type, st.SearchStrategy[Value | Quantity]]] = {
+    Type.NUMBER: _NUMBERS | _AMOUNTS,
     Type.TEXT: _LABELS,
     Type.DATE: _DATES,
     Type.TIME: _TIMES,
@@ -74,8 +76,9 @@ def programs(
 ) -> st.SearchStrategy[Example]:
     """Programs that pass the type checker, with calls nested at most `max_depth` deep.
 
-    Given `bindings`, they use only those symbols; otherwise values are drawn too. Given `texts`, they quote
-    only non-empty parts of those. A program may still give NULL by its values, as in a division by zero.
+    Given `bindings`, they use only those symbols; otherwise values are drawn too, some with units. Given
+    `texts`, they quote only non-empty parts of those, and the names of units. A program may still give NULL
+    by its values, as in a division by zero.
     Raises `InputError` if no program of the result type can be made.
     """
     spans = _SPANS if texts is None else _spans_of([texts] if isinstance(texts, str) else list(texts))
@@ -124,16 +127,21 @@ class _Maker:
         fewest_repeats = 1 if signature.name in CONNECTIVES else 0
         repeats = draw(st.integers(fewest_repeats, _MOST_REPEATS)) if signature.variadic else 0
         arguments = []
-        for index in range(len(signature.parameters) + repeats):
+        for index in range(len(signature.parameters) + repeats - bool(signature.last_names)):
             argument_type = draw(st.sampled_from(sorted(signature.parameter(index) & below)))
             arguments.append(self.node(draw, argument_type, depth - 1, drawn))
+        if signature.last_names:
+            arguments.append(Literal(draw(st.sampled_from(signature.last_names))))
         return Call(signature.name, tuple(arguments))
 
     def _callable_over(self, types: Collection[Type]) -> list[Signature]:
         return [
             signature
             for signature in self.signatures
-            if not any(accepted.isdisjoint(types) for accepted in signature.parameters)
+            if not any(
+                accepted.isdisjoint(types)
+                for accepted in signature.parameters[: -1 if signature.last_names else None]
+            )
         ]
 
     def _leaf(self, draw: st.DrawFn, kind: Type, drawn: dict[str, object]) -> Node:

@@ -1,9 +1,9 @@
 """The types of the language and the Python values that stand for them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from fractions import Fraction
-from typing import Final, TypeAlias
+from typing import Final, NamedTuple, TypeAlias
 
 
 class Type(StrEnum):
@@ -100,12 +100,20 @@ class Pair:
     value: Number | Date | Time | Duration
 
 
+class Quantity(NamedTuple):
+    """A number with its unit, as the tagger names it. It binds as a number, and is never a result."""
+
+    amount: Number
+    unit: str
+
+
 Value: TypeAlias = Number | str | bool | Date | Time | Duration | Pair
 
 TYPE_OF_CLASS: Final[dict[type, Type]] = {
     bool: Type.BOOLEAN,
     int: Type.NUMBER,
     Fraction: Type.NUMBER,
+    Quantity: Type.NUMBER,
     str: Type.TEXT,
     Date: Type.DATE,
     Time: Type.TIME,
@@ -114,17 +122,21 @@ TYPE_OF_CLASS: Final[dict[type, Type]] = {
 }
 
 
-def type_of(value: Value) -> Type:
+def type_of(value: Value | Quantity) -> Type:
     """The language's type for a value."""
     return TYPE_OF_CLASS[type(value)]
 
 
 @dataclass(frozen=True, slots=True)
 class Null:
-    """What an invalid program gives: why it has no value, and the culprit's offset in the program."""
+    """What an invalid program gives: why it has no value, and the culprit's offset in the program.
+
+    `units` names two units that don't convert, if that is why.
+    """
 
     reason: str
     position: int = 0
+    units: tuple[str, ...] = field(default=(), repr=False, compare=False)
 
     def __bool__(self) -> bool:
         return False
@@ -137,10 +149,10 @@ def is_on_calendar(date: Date) -> bool:
     """Whether some day of the Gregorian calendar has all of the date's known fields."""
     if date == Date() or date.year == 0 or (date.month is not None and not 1 <= date.month <= 12):
         return False
-    return date.day is None or 1 <= date.day <= _most_days(date.month, date.year)
+    return date.day is None or 1 <= date.day <= most_days(date.month, date.year)
 
 
-def _most_days(month: int | None, year: int | None) -> int:
+def most_days(month: int | None, year: int | None) -> int:
     if month != 2:
         return 30 if month in (4, 6, 9, 11) else 31
     if year is None:

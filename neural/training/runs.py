@@ -16,7 +16,8 @@ from nspdsl.data.atomic import check_writable
 from nspdsl.data.fields import Source
 from nspdsl.data.splits import digest
 from nspdsl.errors import InputError
-from nspdsl.language import Call, Language, Literal, Node, Signature, walk
+from nspdsl.language import Call, Language, Node, Signature, walk
+from nspdsl.language.rewriting import quotes_in
 from nspdsl.settings import LoopSettings, PartSettings, read_config, updated
 
 from ..runtime.adapters import set_trained_weights, trained_weights
@@ -91,9 +92,9 @@ def vocabulary(
     programs: Iterable[Node], language: Language, start: ModelFolder | None
 ) -> tuple[tuple[Signature, ...], bool]:
     """The signatures that the decoder will have seen in use, and whether it will have seen quoted text."""
-    nodes = [node for program in programs for node in walk(program)]
-    names = {node.name for node in nodes if isinstance(node, Call)}
-    quotes = any(isinstance(node, Literal) and isinstance(node.value, str) for node in nodes)
+    programs = list(programs)
+    names = {node.name for program in programs for node in walk(program) if isinstance(node, Call)}
+    quotes = any(map(quotes_in, programs))
     if start:
         names |= {signature.name for signature in start.signatures(language)}
         quotes = quotes or start.config["quotes"]

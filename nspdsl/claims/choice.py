@@ -8,6 +8,7 @@ from nspdsl.claims.cases import Case
 from nspdsl.claims.execution import DraftResult, execute_draft
 from nspdsl.claims.repairs.faults import count_faults
 from nspdsl.claims.repairs.qualifiers import qualified
+from nspdsl.claims.repairs.units import with_implied_units
 from nspdsl.language import Language, Node, unparse
 from nspdsl.values import Type
 from nspdsl.writers import Drafts
@@ -26,9 +27,10 @@ class ClaimDrafts:
         local = case.excerpt.local
 
         def execute(written: list[Node], probability: float) -> Vote[DraftResult]:
-            trees = qualified((written[0], written[1]), local, language)
+            trees = qualified(with_implied_units(written, local, language), local, language)
             result = execute_draft(case, unparse(trees[0]), unparse(trees[1]), probability, language)
-            return Vote(result, result.label, probability, count_faults(trees, case, language))
+            faults = bool(result.clash) + count_faults(trees, case, language)
+            return Vote(result, result.label, probability, faults)
 
         return cls(case, run_drafts(drafts, local, [Type.BOOLEAN] * 2, execute, language))
 

@@ -1,6 +1,7 @@
 """Runs a claim's two programs, and limits their label to what they checked."""
 
 from dataclasses import dataclass, replace
+from fractions import Fraction
 
 from nspdsl.claims.cases import Case
 from nspdsl.claims.labels import Label, label_from
@@ -8,11 +9,12 @@ from nspdsl.claims.rewording import rewording
 from nspdsl.claims.verdict import Claim, ClaimExpert
 from nspdsl.language import Call, Language, Node, NullWord, parse, run, unparse, walk
 from nspdsl.language.bounds import ORDERINGS
+from nspdsl.language.failures import UnitClashError
 from nspdsl.language.rewriting import symbols_in
+from nspdsl.language.units import converted, kinds_of, units_agree
 from nspdsl.tagging import Tag
 from nspdsl.tagging.units import is_currency
 from nspdsl.values import Date, Null
-from nspdsl.writers.units import unit_clash, units_agree
 
 _EQUALITIES = {"=", "approx", "rounds"}
 
@@ -24,7 +26,8 @@ class DraftResult:
 
     Comparing a stated figure with the premise's shows nothing of the words around it. `rewording` is then the
     claim with the premise's figure put in, which must follow from the premise for the label to stand.
-    A firm result rests on something that a classifier would overlook.
+    A firm result rests on something that a classifier would overlook. `clash` names two units that the
+    programs take for one.
     """
 
     case: Case
@@ -37,6 +40,7 @@ class DraftResult:
     rewording: str | None = None
     is_firm: bool = False
     is_equality: bool = False
+    clash: tuple[str, ...] = ()
 
     @property
     def gives_the_figure(self) -> bool:
@@ -89,6 +93,16 @@ def execute_draft(
     label = label_from(*values)
     if NullWord() in trees:
         return replace(result, reason="no program applies")
+    clash = next((value.units for value in values if isinstance(value, Null) and value.units), None)
+    if clash := clash or (_foreign_currency(used, case) if label else None):
+        return replace(
+            result,
+            label=Label.NEUTRAL,
+            reason=str(UnitClashError(*clash)),
+            checked=used,
+            is_firm=all(map(is_currency, clash)),
+            clash=clash,
+        )
     if label is None:
         nulls = (f"a program is NULL: {value.reason}" for value in values if isinstance(value, Null))
         return replace(result, reason=next(nulls, "both programs are true"))
@@ -96,9 +110,6 @@ def execute_draft(
     if not any(symbol.startswith("M") for symbol in checked):
         return replace(result, reason="the programs use nothing from the premise")
     result = replace(result, checked=checked)
-    if clash := next(filter(None, (unit_clash(tree, case.excerpt.tags) for tree in trees)), None):
-        reason = "the units differ: {} and {}".format(*clash)
-        return replace(result, label=Label.NEUTRAL, reason=reason, is_firm=all(map(is_currency, clash)))
     if label is Label.ENTAILMENT and (new := result.new_figures):
         return replace(result, reason=f'no program checked "{new[0].text}", which the premise doesn\'t hold')
     if label is Label.CONTRADICTION and not case.is_complete:
@@ -115,6 +126,15 @@ def execute_draft(
     )
 
 
+def _foreign_currency(used: frozenset[str], case: Case) -> tuple[str, str] | None:
+    """The premise's money and the claim's, if no term is in the claim's. A product may have hidden it."""
+    units = {symbol: case.excerpt.tags[symbol].unit or "" for symbol in sorted(used)}
+    money = {symbol: unit for symbol, unit in units.items() if any(map(is_currency, (unit, *kinds_of(unit))))}
+    known, claimed = ([unit for symbol, unit in money.items() if symbol[0] == side] for side in "MN")
+    foreign = (unit for unit in claimed if known and not any(units_agree(unit, each) for each in known))
+    return next(((known[0], unit) for unit in foreign), None)
+
+
 def _upheld(condition: Node, case: Case, language: Language | None) -> frozenset[str]:
     """The symbols of a true condition, less those that stand only in a false alternative."""
     if not (isinstance(condition, Call) and condition.name in {"&", "|"}):
@@ -129,7 +149,11 @@ def _upheld(condition: Node, case: Case, language: Language | None) -> frozenset
 
 def _holds(known: Tag, claimed: Tag) -> bool:
     if not isinstance(known.value, Date):
-        return known.value == claimed.value and units_agree(known.unit, claimed.unit)
+        if not units_agree(known.unit, claimed.unit):
+            return False
+        if known.unit and claimed.unit and isinstance(known.value, int | Fraction):
+            return converted(known.value, known.unit, claimed.unit) == claimed.value
+        return known.value == claimed.value
     if not isinstance(claimed.value, Date):
         return claimed.value == known.value.year
     fields = "year", "month", "day"

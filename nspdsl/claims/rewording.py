@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from nspdsl.language import Call, Node, Symbol, walk
 from nspdsl.language.bounds import ORDERINGS
+from nspdsl.language.syntax import COMPARISONS
 from nspdsl.tagging import Prepared, Tag
 from nspdsl.tagging.qualifiers import qualifier_start
 from nspdsl.values import Type
-from nspdsl.writers.units import COMPARISONS
 
 _NO_ARITHMETIC = COMPARISONS | {"not", "&", "|"}
 NEGATION = re.compile(

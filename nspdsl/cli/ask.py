@@ -14,7 +14,7 @@ from nspdsl.data.records import Record
 if TYPE_CHECKING:
     from nspdsl.questions.response import Candidate, Response
 
-_KEYS: Final = "answer value expert score program bindings offsets evidence candidates"
+_KEYS: Final = "answer value unit expert score program bindings offsets evidence candidates"
 _ROWS_PER_BATCH: Final = 32
 
 

@@ -14,10 +14,11 @@ from nspdsl.cli.results import Results
 from nspdsl.data.records import Record, read_records
 from nspdsl.errors import InputError
 from nspdsl.printing import format_value, shorten
-from nspdsl.values import Null, Value, type_of
+from nspdsl.values import Null, type_of
 
 if TYPE_CHECKING:
-    from nspdsl.language import Program, Step
+    from nspdsl.language import Explanation, Program, Step
+    from nspdsl.tagging import Prepared
 
 _TEXT_FIELDS: Final = ("passage", "question", "premise", "hypothesis")
 _FIELDS: Final = ("program", "bindings", *_TEXT_FIELDS, "tags", "id")
@@ -63,24 +64,24 @@ def run(
             raise InputError("--file takes programs, bindings and texts from its rows; give no others")
         records = read_records(options.row_file(file, column, encoding, _FIELDS), ["program"])
         with Results(file, out=out) as results:
-            results.answer(records, partial(_answer_row, explain=explain), ("value", "type"))
+            results.answer(records, partial(_answer_row, explain=explain), ("value", "type", "unit"))
         return
     if column or out:
         raise InputError("--column and --out go with --file")
     if program is None:
         raise InputError("give a PROGRAM, as in: nspdsl run 'diff(N1,N2)' --bind N1=53 --bind N2=24")
     compiled, prepared = nspdsl.compile(program), options.prepare_texts(*texts)
-    bindings = {**(prepared.bindings if prepared else {}), **read_binds(bind or [])}
-    explanation = compiled.explain(bindings)
-    result, steps = explanation.value, explanation.steps if explain else None
+    binds = read_binds(bind or [])
+    explanation = _explained(compiled, prepared, binds)
+    result = explanation.value
     if as_json:
-        print_json(_to_row(result, steps))
+        print_json(_to_row(explanation, explain))
     else:
-        if steps:
-            print_table([_describe(step) for step in steps])
+        if explain and explanation.steps:
+            print_table([_describe(step) for step in explanation.steps])
         print_result(format_value(result))
     if isinstance(result, Null):
-        _report(result, compiled, bindings)
+        _report(result, compiled, {**(prepared.bindings if prepared else {}), **binds})
         raise typer.Exit(EXIT_NULL)
 
 
@@ -90,27 +91,34 @@ def _answer_row(record: Record, *, explain: bool) -> dict[str, Any]:
         raise InputError('"bindings" must be an object, as in {"N1": 53}')
     passage, question, premise, hypothesis = map(record.optional_text, _TEXT_FIELDS)
     prepared = options.prepare_texts(passage, question, premise, hypothesis, record.structure("tags"))
-    bindings = {**(prepared.bindings if prepared else {}), **(given or {})}
-    if not explain:
-        return _to_row(program(bindings), None)
-    explanation = program.explain(bindings)
-    return _to_row(explanation.value, explanation.steps)
+    return _to_row(_explained(program, prepared, given or {}), explain)
 
 
-def _to_row(result: Value | Null, steps: "tuple[Step, ...] | None") -> dict[str, Any]:
+def _explained(program: "Program", prepared: "Prepared | None", given: Mapping[str, object]) -> "Explanation":
+    """The given bindings go before the texts' own."""
+    from nspdsl.language.bindings import with_units
+
+    return program.explain({**(with_units(prepared, program.symbols) if prepared else {}), **given})
+
+
+def _to_row(explanation: "Explanation", with_steps: bool) -> dict[str, Any]:
+    result = explanation.value
     row: dict[str, Any]
     if isinstance(result, Null):
-        row = {"value": None, "type": None, "error": result.reason, "position": result.position}
+        row = {"value": None, "type": None, "unit": None, "error": result.reason, "position": result.position}
     else:
-        row = {"value": result, "type": type_of(result), "error": None}
-    if steps is not None:
-        row["steps"] = [{"source": step.source, "value": step.value} for step in steps]
+        row = {"value": result, "type": type_of(result), "unit": explanation.unit, "error": None}
+    if with_steps:
+        row["steps"] = [
+            {"source": step.source, "value": step.value, "unit": step.unit} for step in explanation.steps
+        ]
     return row
 
 
-def _describe(step: "Step") -> tuple[str, str, str]:
+def _describe(step: "Step") -> tuple[str, ...]:
     kind = "" if isinstance(step.value, Null) else type_of(step.value)
-    return shorten(step.source, 60), f"= {shorten(format_value(step.value), 60)}", kind
+    value = shorten(format_value(step.value), 60)
+    return shorten(step.source, 60), f"= {value}", kind, shorten(step.unit or "")
 
 
 def _report(null: Null, program: "Program", bindings: Mapping[str, object]) -> None:

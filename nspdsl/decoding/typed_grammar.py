@@ -10,7 +10,7 @@ from typing import Any
 
 from nspdsl.decoding.rules import START, Element, Production, Reference, Rules, Terminal, simplify
 from nspdsl.errors import InputError
-from nspdsl.language import Language, Signature, lark_parser
+from nspdsl.language import Language, Literal, Signature, lark_parser, unparse
 from nspdsl.tagging import Prepared
 from nspdsl.values import Type, type_of
 
@@ -104,7 +104,9 @@ class _Derivation:
                         yield tuple(
                             self._terminal(part, signature.name)
                             if part.is_term
-                            else self._arguments(part.name, signature.parameters, signature.variadic)
+                            else self._arguments(
+                                part.name, signature.parameters, signature.variadic, signature.last_names
+                            )
                             for part in rule.expansion
                         )
                 case "symbol" if self.scope.symbols is not None:
@@ -116,9 +118,16 @@ class _Derivation:
                 case "text" if type_ is Type.TEXT and self.scope.sources != ():
                     yield self._fill(rule, [])
 
-    def _arguments(self, origin: str, parameters: tuple[frozenset[Type], ...], variadic: bool) -> Reference:
+    def _arguments(
+        self,
+        origin: str,
+        parameters: tuple[frozenset[Type], ...],
+        variadic: bool,
+        last_names: tuple[str, ...] = (),
+    ) -> Reference:
         single, longer = sorted(self._lark_rules(origin), key=lambda rule: len(rule.expansion))
         name = "_".join([origin, *map(_label, parameters), *(["repeated"] if variadic else [])])
+        name += "_or_name" if last_names else ""
 
         def after(head: Reference) -> Production:
             return (head, *self._fill(longer, [parameters[-1]], skip=1))
@@ -127,10 +136,14 @@ class _Derivation:
             if variadic:
                 return [(self._arguments(origin, parameters, False),), after(Reference(name))]
             if len(parameters) > 1:
-                return [after(self._arguments(origin, parameters[:-1], False))]
+                whole = after(self._arguments(origin, parameters[:-1], False))
+                return [whole, (*whole[:-1], self._names(last_names))] if last_names else [whole]
             return [self._fill(single, [parameters[0]])] if parameters else []
 
         return self._define(name, productions)
+
+    def _names(self, names: tuple[str, ...]) -> Reference:
+        return self._define("unit_name", lambda: [(unparse(Literal(name)),) for name in names])
 
     def _fill(self, rule: Any, operands: list[frozenset[Type]], name: str = "", skip: int = 0) -> Production:
         types = iter(operands)

@@ -25,7 +25,7 @@ _NO_ANSWER = Candidate(AnswerExpert.DIGIT, (), 0.0, ())
 
 def score_of(candidate: Candidate, example: QaExample) -> Score:
     golds = [answer.spans for answer in (example.answer, *example.validated)]
-    return best_score(candidate.answer, golds) if candidate.answer else (0.0, 0.0)
+    return best_score(candidate.bare_answer, golds) if candidate.answer else (0.0, 0.0)
 
 
 def program_type(programs: Sequence[str]) -> str:

@@ -44,7 +44,7 @@ class QaEvaluation(Viewable):
 
     def predictions(self) -> dict[str, str | list[str]]:
         """DROP's predictions file: each answer by its question's id, or else by its row's number."""
-        answers = (response.answer for response in self.responses())
+        answers = (response.bare_answer for response in self.responses())
         return {
             name: each[0] if len(each) == 1 else list(each)
             for name, each in zip(self.ids, answers, strict=True)

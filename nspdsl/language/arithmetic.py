@@ -42,6 +42,15 @@ def divide(dividend: Number, divisor: Number) -> Number:
     return Fraction(dividend, divisor)
 
 
+def rounded(number: Number, places: Number) -> Number:
+    """To that many decimal places, with a half going away from zero."""
+    if places.denominator > 1:
+        raise NoValueError("the places to round to must be a whole number")
+    # Farther out, rounding changes no more within the digit limit.
+    step = Fraction(10) ** -int(max(-4 * MAX_DIGITS, min(places, 4 * MAX_DIGITS)))
+    return (2 * abs(Fraction(number)) + step) // (2 * step) * (-step if number < 0 else step)
+
+
 def compare_numbers(left: Number, right: Number) -> int:
     """Negative, zero or positive. Zero when they differ by less than 1e-6 × min(1, the larger magnitude)."""
     return compare_ratios(left.numerator, left.denominator, right.numerator, right.denominator)

@@ -9,8 +9,8 @@ from nspdsl.language.failures import NoValueError
 from nspdsl.values import SECONDS_IN, Date, Duration, Time
 
 # The Gregorian calendar repeats every 400 years, which brings any year into the range of `datetime`.
-_CYCLE_YEARS: Final = 400
-_CYCLE_DAYS: Final = 146_097
+CYCLE_YEARS: Final = 400
+CYCLE_DAYS: Final = 146_097
 _LEAP_YEAR: Final = 2000
 _COMMON_YEAR: Final = 2001
 _SHORTEST_IN_DAYS: Final = {"month": 28, "year": 365}
@@ -32,7 +32,7 @@ def compare_dates(left: Date, right: Date) -> int:
 
 
 def compare_times(left: Time, right: Time) -> int:
-    return _seconds_since_midnight(left) - _seconds_since_midnight(right)
+    return seconds_since_midnight(left) - seconds_since_midnight(right)
 
 
 def compare_durations(left: Duration, right: Duration) -> int:
@@ -53,7 +53,7 @@ def between_dates(end: Date, start: Date) -> Duration:
     """The signed duration from start to end, as finely as both are known."""
     if (end.year is None) != (start.year is None):
         raise _missing("year", end, start)
-    years = None if end.year is None or start.year is None else _from_zero(end.year) - _from_zero(start.year)
+    years = None if end.year is None or start.year is None else from_zero(end.year) - from_zero(start.year)
     if end.month is None or start.month is None:
         if years is None:
             raise _missing("month", end, start)
@@ -115,29 +115,29 @@ def _length(duration: Duration, unit: str) -> int | None:
 def _between_days(end: tuple[int, int, int], start: tuple[int, int, int]) -> Duration:
     sign = 1 if end >= start else -1
     later, earlier = max(end, start), min(end, start)
-    later_cycles, later_year = _split_cycles(later[0])
-    earlier_cycles, earlier_year = _split_cycles(earlier[0])
+    later_cycles, later_year = split_cycles(later[0])
+    earlier_cycles, earlier_year = split_cycles(earlier[0])
     # One cycle is lent to the later day, so that it stays the later one.
-    last = datetime.date(later_year + _CYCLE_YEARS, *later[1:])
+    last = datetime.date(later_year + CYCLE_YEARS, *later[1:])
     first = datetime.date(earlier_year, *earlier[1:])
     cycles = later_cycles - earlier_cycles - 1
     gap = relativedelta(last, first)
-    months = 12 * (gap.years + cycles * _CYCLE_YEARS) + gap.months
-    days = (last - first).days + cycles * _CYCLE_DAYS
+    months = 12 * (gap.years + cycles * CYCLE_YEARS) + gap.months
+    days = (last - first).days + cycles * CYCLE_DAYS
     return Duration(months=sign * months, seconds=sign * days * SECONDS_IN["day"])
 
 
-def _from_zero(year: int) -> int:
+def from_zero(year: int) -> int:
     """The year as astronomers count it, with 1 BC as 0."""
     return year + 1 if year < 0 else year
 
 
-def _split_cycles(year: int) -> tuple[int, int]:
-    cycles, rest = divmod(_from_zero(year) - 1, _CYCLE_YEARS)
+def split_cycles(year: int) -> tuple[int, int]:
+    cycles, rest = divmod(from_zero(year) - 1, CYCLE_YEARS)
     return cycles, rest + 1
 
 
-def _seconds_since_midnight(time: Time) -> int:
+def seconds_since_midnight(time: Time) -> int:
     return (time.hour * 60 + time.minute) * 60 + (time.second or 0)
 
 

@@ -10,15 +10,28 @@ from typing import Final
 from nspdsl.errors import InputError
 from nspdsl.language.arithmetic import TOO_MANY_DIGITS, within_limit
 from nspdsl.language.failures import NoValueError
+from nspdsl.language.spelled import read_quantity
 from nspdsl.limits import MAX_DIGITS, MAX_TEXT_CHARACTERS
-from nspdsl.values import Date, Duration, Null, Number, Pair, Time, Value, is_on_calendar
+from nspdsl.values import (
+    Date,
+    Duration,
+    Null,
+    Number,
+    Pair,
+    Quantity,
+    Time,
+    Value,
+    is_on_calendar,
+)
 
 _LONGEST_CACHED_TEXT: Final = 200
 _ONE_SECOND: Final = datetime.timedelta(seconds=1)
 
 
-def read_binding(given: object) -> Value:
-    """Like `to_value`, but a string that spells a number, date, time or duration is that value."""
+def read_binding(given: object) -> Value | Quantity:
+    """Like `to_value`, but a string that spells a number, amount, date, time or duration is that value."""
+    if type(given) is Quantity:
+        return Quantity(within_limit(given.amount), given.unit)
     if not isinstance(given, str):
         return to_value(given)
     text = _to_text(given)
@@ -51,7 +64,7 @@ def to_value(given: object) -> Value:
     raise NoValueError(f"{kind} is no number, text, date, time, duration or boolean")
 
 
-def _read(text: str) -> Value:
+def _read(text: str) -> Value | Quantity:
     # Imported late: a program over numbers needs no tagger.
     from nspdsl import tagging
 
@@ -59,6 +72,8 @@ def _read(text: str) -> Value:
         value = tagging.read_value(text)
     except InputError as error:
         raise NoValueError(str(error)) from None
+    if not isinstance(value, Date | Time | Duration) and (quantity := read_quantity(text)):
+        return read_binding(quantity)
     return text if value is None else to_value(value)
 
 

@@ -4,6 +4,8 @@ import unicodedata
 from collections.abc import Sequence
 from typing import Final
 
+from nspdsl.printing import shorten
+
 _CONTEXT_CHARACTERS: Final = 36
 
 
@@ -21,6 +23,14 @@ class ProgramError(ValueError):
 
 class NoValueError(ArithmeticError):
     """Raised where a function or a binding has no value. The message becomes the reason of the NULL."""
+
+
+class UnitClashError(NoValueError):
+    """Raised where amounts must be in one unit, and theirs don't convert."""
+
+    def __init__(self, one: str, other: str) -> None:
+        super().__init__(f"the units differ: {shorten(one)} and {shorten(other)}")
+        self.units = one, other
 
 
 def point_at(source: str, position: int) -> str:

@@ -2,12 +2,16 @@
 
 import operator
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, Final, TypeVar
 
-from nspdsl.language import arithmetic, chronology
+from nspdsl.language import arithmetic, chronology, unit_rules
 from nspdsl.language.fields import field_of
 from nspdsl.language.ordering import GREATEST, LEAST, extreme, extreme_label
+from nspdsl.language.powers import power
+from nspdsl.language.shifting import shifted
 from nspdsl.language.signatures import Signature, signature_of
+from nspdsl.language.spelled import UNIT_NAMES
 from nspdsl.values import Date, Duration, Number, Pair, Time, Type, Value
 
 _Function = TypeVar("_Function", bound=Callable[..., Value])
@@ -24,9 +28,11 @@ RELATIONS: Final[dict[str, tuple[Callable[[Any, Any], bool], str]]] = {
 _table: list[Signature] = []
 
 
-def _built_in(*names: str) -> Callable[[_Function], _Function]:
+def _built_in(*names: str, **details: Any) -> Callable[[_Function], _Function]:
+    """`details` are fields of the signature that annotations can't declare."""
+
     def register(function: _Function) -> _Function:
-        _table.extend(signature_of(function, name) for name in names)
+        _table.extend(replace(signature_of(function, name), **details) for name in names)
         return function
 
     return register
@@ -39,7 +45,8 @@ def _relation(*names: str) -> Callable[[_Function], _Function]:
         parameters = signature_of(compare, names[0]).parameters
         for name in names:
             holds, doc = RELATIONS[name]
-            _table.append(Signature(name, parameters, False, Type.BOOLEAN, _test_of(compare, holds), doc))
+            test = _test_of(compare, holds)
+            _table.append(Signature(name, parameters, False, Type.BOOLEAN, test, doc, unit_rules.compared))
         return compare
 
     return register
@@ -52,13 +59,34 @@ def _test_of(compare: Callable[..., Value], holds: Callable[[Any, int], bool]) -
     return test
 
 
-@_built_in("add")
+@_built_in("add", unit_rule=unit_rules.summed)
 def _add(*terms: Number) -> Number:
     """The sum."""
     return arithmetic.total(terms)
 
 
-@_built_in("diff", "sub")
+@_built_in("add", unit_rule=unit_rules.with_lengths, gives_way=True)
+def _add_to_date(start: Date, *lengths: Number | Duration) -> Date:
+    """A date or a time plus a length of time is a later one."""
+    return shifted(start, lengths)
+
+
+@_built_in("add", unit_rule=unit_rules.with_lengths, gives_way=True)
+def _add_to_time(start: Time, *lengths: Number | Duration) -> Time:
+    return shifted(start, lengths)
+
+
+@_built_in("add", unit_rule=unit_rules.with_lengths, gives_way=True)
+def _add_date(length: Number | Duration, start: Date) -> Date:
+    return shifted(start, (length,))
+
+
+@_built_in("add", unit_rule=unit_rules.with_lengths, gives_way=True)
+def _add_time(length: Number | Duration, start: Time) -> Time:
+    return shifted(start, (length,))
+
+
+@_built_in("diff", "sub", unit_rule=unit_rules.subtracted)
 def _subtract(minuend: Number, subtrahend: Number) -> Number:
     """The first minus the second, signed."""
     return minuend - subtrahend
@@ -79,25 +107,35 @@ def _subtract_durations(minuend: Duration, subtrahend: Duration) -> Duration:
     return chronology.between_durations(minuend, subtrahend)
 
 
-@_built_in("mul")
+@_built_in("diff", "sub", unit_rule=unit_rules.with_lengths, gives_way=True)
+def _subtract_from_date(end: Date, length: Number | Duration) -> Date:
+    return shifted(end, (length,), -1)
+
+
+@_built_in("diff", "sub", unit_rule=unit_rules.with_lengths, gives_way=True)
+def _subtract_from_time(end: Time, length: Number | Duration) -> Time:
+    return shifted(end, (length,), -1)
+
+
+@_built_in("mul", unit_rule=unit_rules.multiplied)
 def _multiply(left: Number, right: Number) -> Number:
     """The product."""
     return left * right
 
 
-@_built_in("div")
+@_built_in("div", unit_rule=unit_rules.divided)
 def _divide(dividend: Number, divisor: Number) -> Number:
     """The first divided by the second, exactly."""
     return arithmetic.divide(dividend, divisor)
 
 
-@_built_in("avg")
+@_built_in("avg", unit_rule=unit_rules.alike)
 def _average(*terms: Number) -> Number:
     """The mean."""
     return arithmetic.divide(arithmetic.total(terms), len(terms))
 
 
-@_built_in("abs")
+@_built_in("abs", unit_rule=unit_rules.alike)
 def _absolute(number: Number) -> Number:
     """The size, without its sign."""
     return -number if number < 0 else number
@@ -108,7 +146,38 @@ def _absolute_duration(duration: Duration) -> Duration:
     return chronology.magnitude(duration)
 
 
-@_built_in("max")
+@_built_in("growth", unit_rule=unit_rules.in_percent, gives_way=True)
+def _growth(new: Number, old: Number) -> Number:
+    """The change to the first (new) from the second (old), in per cent of the old."""
+    return arithmetic.divide(100 * (new - old), old)
+
+
+@_built_in("percent", unit_rule=unit_rules.in_percent, gives_way=True)
+def _percent(part: Number, whole: Number) -> Number:
+    """The first (part) in per cent of the second (whole)."""
+    return arithmetic.divide(100 * part, whole)
+
+
+@_built_in("round", unit_rule=unit_rules.as_first, gives_way=True)
+def _round(number: Number, places: Number) -> Number:
+    """The first to that many decimal places, which may be negative. A half rounds away from zero."""
+    return arithmetic.rounded(number, places)
+
+
+@_built_in("pow", gives_way=True)
+def _power(base: Number, exponent: Number) -> Number:
+    """The first to the power of the second: exact where it can be, else to 15 digits."""
+    return power(base, exponent)
+
+
+@_built_in("convert", unit_rule=unit_rules.to_named_unit, last_names=UNIT_NAMES, gives_way=True)
+def _convert(amount: Number | Duration, unit: str) -> Number:
+    """The amount in a unit such as "km" or "weeks". A bare number takes the unit."""
+    assert not isinstance(amount, Duration), "the unit rule has converted it"
+    return amount
+
+
+@_built_in("max", unit_rule=unit_rules.alike)
 def _greatest(*terms: Number) -> Number:
     """The greatest, latest or longest."""
     return max(terms)
@@ -129,7 +198,7 @@ def _longest(*terms: Duration) -> Duration:
     return extreme(terms, GREATEST)
 
 
-@_built_in("min")
+@_built_in("min", unit_rule=unit_rules.alike)
 def _least(*terms: Number) -> Number:
     """The least, earliest or shortest."""
     return min(terms)
@@ -198,13 +267,13 @@ def _second(holder: str | Time | Duration) -> Number:
     return field_of(holder, "second")
 
 
-@_built_in("approx")
+@_built_in("approx", unit_rule=unit_rules.compared_as_claimed)
 def _approximately(value: Number, claimed: Number) -> bool:
     """Whether the first rounds to the second at its last non-zero digit, and lies within 10% of it."""
     return arithmetic.rounds_to(value, claimed)
 
 
-@_built_in("rounds")
+@_built_in("rounds", unit_rule=unit_rules.compared_as_claimed)
 def _rounds(value: Number, claimed: Number) -> bool:
     """Like approx, but never coarser than to whole units: 22 is about 20, and doesn't round to it."""
     return arithmetic.rounds_exactly_to(value, claimed)
@@ -216,19 +285,19 @@ def _not(condition: bool) -> bool:
     return not condition
 
 
-@_built_in("kv")
+@_built_in("kv", unit_rule=unit_rules.as_last)
 def _pair(label: str, value: Number | Date | Time | Duration) -> Pair:
     """A label with its value, for argmax and argmin."""
     return Pair(label, value)
 
 
-@_built_in("argmax")
+@_built_in("argmax", unit_rule=unit_rules.compared)
 def _label_of_greatest(*pairs: Pair) -> str:
     """The label of the greatest value."""
     return extreme_label(pairs, GREATEST)
 
 
-@_built_in("argmin")
+@_built_in("argmin", unit_rule=unit_rules.compared)
 def _label_of_least(*pairs: Pair) -> str:
     """The label of the least value."""
     return extreme_label(pairs, LEAST)

@@ -6,24 +6,23 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from operator import itemgetter
-from typing import TYPE_CHECKING, Any, Final, TypeAlias, Union
+from typing import Any, Final, NamedTuple, TypeAlias
 
 from nspdsl.language.arithmetic import LOWER_BOUND, UPPER_BOUND, within_limit
+from nspdsl.language.bindings import Bindings, as_mapping
 from nspdsl.language.checker import check_calls, resolve, unbound_reason
 from nspdsl.language.conversion import read_binding
-from nspdsl.language.failures import NoValueError, ProgramError
+from nspdsl.language.failures import NoValueError, ProgramError, UnitClashError
 from nspdsl.language.parser import parse
 from nspdsl.language.shortcut import SMALL_BITS, Shortcut, shortcut, small_ratio
 from nspdsl.language.signatures import Signature
+from nspdsl.language.spelled import read_quantity
 from nspdsl.language.syntax import Call, Literal, Node, Symbol, evaluation_order, unparse
 from nspdsl.language.table import Language, Table, table_of
+from nspdsl.language.unit_rules import Term, applied
 from nspdsl.printing import shorten
-from nspdsl.values import TYPE_OF_CLASS, Null, Type, Value
+from nspdsl.values import TYPE_OF_CLASS, Duration, Null, Quantity, Type, Value
 
-if TYPE_CHECKING:
-    from nspdsl.tagging import Prepared
-
-Bindings: TypeAlias = Union[Mapping[str, object], "Prepared", None]
 _Instruction: TypeAlias = Callable[[list[Value]], Value]
 
 _LONGEST_CACHED_PROGRAM: Final = 1_000
@@ -34,11 +33,12 @@ _UNBOUND: Final = object()
 
 @dataclass(frozen=True, slots=True)
 class Step:
-    """A symbol or a call with the value that it had. A call comes with the values of its arguments."""
+    """A symbol or a call with its value and unit. A call comes with the values of its arguments."""
 
     node: Symbol | Call
     value: Value | Null
     arguments: tuple[Value, ...] = ()
+    unit: str | None = None
 
     @property
     def source(self) -> str:
@@ -51,6 +51,15 @@ class Explanation:
 
     steps: tuple[Step, ...]
     value: Value | Null
+    unit: str | None = None
+
+
+class _Plan(NamedTuple):
+    """Each call's signature for some types of the symbols, and its closure over bare values."""
+
+    signatures: list[Signature]
+    instructions: list[_Instruction]
+    names_a_unit: bool
 
 
 class Program:
@@ -78,13 +87,13 @@ class Program:
                 self._first_uses.setdefault(node.name, node)
         self.symbols = tuple(self._first_uses)
         self._over_integers = shortcut(self._nodes, over_ratios=False) if self.error is None else None
-        self._instructions_by_types: dict[tuple[Type, ...], list[_Instruction] | Null] = {}
+        self._plans_by_types: dict[tuple[Type, ...], _Plan | Null] = {}
 
     def __call__(self, bindings: Bindings = None) -> Value | Null:
         """The program's value, or the `Null` that says why it has none."""
         if self._over_integers is None:
             return self._evaluate(bindings, [])
-        given: Any = bindings if type(bindings) is dict else _as_mapping(bindings)
+        given: Any = bindings if type(bindings) is dict else as_mapping(bindings, self.symbols)
         # Another mapping may make up a value for a missing symbol.
         if type(given) is dict:
             try:
@@ -99,22 +108,24 @@ class Program:
                     return self._over_ratios(ratios)
             except (KeyError, ZeroDivisionError):
                 pass
-        return self._evaluate(bindings, [])
+        return self._evaluate(given if type(given) is dict else bindings, [])
 
     def explain(self, bindings: Bindings = None) -> Explanation:
-        """The program's value, with the value of every step on the way."""
+        """The program's value and unit, with those of every step on the way."""
         values: list[Value] = []
-        result = self._evaluate(bindings, values)
+        terms: list[Term] = []
+        result = self._evaluate(bindings, values, terms)
         steps = [
-            Step(symbol, value) for symbol, value in zip(self._first_uses.values(), values, strict=False)
+            Step(symbol, term.value, unit=term.unit)
+            for symbol, term in zip(self._first_uses.values(), terms, strict=False)
         ]
-        if values and len(values) >= self._first_result:
-            outcomes: list[Value | Null] = list(values[self._first_result :])
-            if isinstance(result, Null) and isinstance(self._instructions(values[: len(self.symbols)]), list):
-                outcomes.append(result)
+        if terms and len(terms) >= self._first_result:
+            outcomes = terms[self._first_result :]
+            if isinstance(result, Null) and isinstance(self._plan(values[: len(self.symbols)]), _Plan):
+                outcomes.append(Term(result))
             for call, slots, outcome in zip(self._calls, self._argument_slots, outcomes, strict=False):
-                steps.append(Step(call, outcome, tuple(values[slot] for slot in slots)))
-        return Explanation(tuple(steps), result)
+                steps.append(Step(call, outcome.value, tuple(terms[at].value for at in slots), outcome.unit))
+        return Explanation(tuple(steps), result, None if isinstance(result, Null) else terms[-1].unit)
 
     def __str__(self) -> str:
         return str(self.source) if self.tree is None else unparse(self.tree)
@@ -122,48 +133,98 @@ class Program:
     def __repr__(self) -> str:
         return f"Program({str(self)!r})"
 
-    def _evaluate(self, bindings: Bindings, values: list[Value]) -> Value | Null:
-        """Fills `values` with the symbols' values, then the literals', then the result of each call."""
+    def _evaluate(
+        self, bindings: Bindings, values: list[Value], terms: list[Term] | None = None
+    ) -> Value | Null:
+        """Fills a list with the symbols' values, then the literals', then the result of each call.
+
+        That is `values` where all is bare, and `terms` where that is given or there are units to follow.
+        """
         if self.error is not None:
             return self.error
-        given = bindings if type(bindings) is dict else _as_mapping(bindings)
+        given = bindings if type(bindings) is dict else as_mapping(bindings, self.symbols)
         if isinstance(given, Null):
             return given
+        units: dict[int, str] = {}
+        plan: _Plan | Null
         for name in self.symbols:
             value = given.get(name, _UNBOUND)
             if type(value) is int and LOWER_BOUND < value < UPPER_BOUND:
                 values.append(value)
-            elif value is _UNBOUND:
-                return Null(unbound_reason(name), self._first_uses[name].start)
-            else:
-                try:
-                    values.append(read_binding(value))
-                except NoValueError as error:
-                    return Null(f"{shorten(name)} can't be bound: {error}", self._first_uses[name].start)
-        instructions = self._instructions(values)
-        if isinstance(instructions, Null):
-            return instructions
+                continue
+            try:
+                read = read_binding(value)
+            except NoValueError as error:
+                reason = (
+                    unbound_reason(name) if value is _UNBOUND else f"{shorten(name)} can't be bound: {error}"
+                )
+                plan = Null(reason, self._first_uses[name].start)
+                break
+            if isinstance(read, Quantity):
+                read, units[len(values)] = read
+            values.append(read)
+        else:
+            plan = self._plan(values)
+            if isinstance(plan, Null):
+                plan = self._plan_with_lengths(given, values, units) or plan
+        if terms is not None or units or (isinstance(plan, _Plan) and plan.names_a_unit):
+            terms = [] if terms is None else terms
+            terms += [Term(value, units.get(slot)) for slot, value in enumerate(values)]
+            return plan if isinstance(plan, Null) else self._follow_units(plan, terms)
+        if isinstance(plan, Null):
+            return plan
         values += self._constants
         try:
-            for instruction in instructions:
+            for instruction in plan.instructions:
                 values.append(instruction(values))
         except NoValueError as error:
             return Null(str(error), self._calls[len(values) - self._first_result].start)
         return values[-1]
 
-    def _instructions(self, symbol_values: Sequence[Value]) -> list[_Instruction] | Null:
+    def _follow_units(self, plan: _Plan, terms: list[Term]) -> Value | Null:
+        terms += [Term(constant, is_literal=True) for constant in self._constants]
+        for call, signature, slots in zip(self._calls, plan.signatures, self._argument_slots, strict=True):
+            try:
+                terms.append(
+                    applied(signature.unit_rule, signature.implementation, [terms[at] for at in slots])
+                )
+            except NoValueError as error:
+                return Null(str(error), call.start, error.units if isinstance(error, UnitClashError) else ())
+        result: Value = terms[-1].value
+        return result
+
+    def _plan(self, symbol_values: Sequence[Value]) -> _Plan | Null:
         types = tuple([TYPE_OF_CLASS[type(value)] for value in symbol_values])
-        instructions = self._instructions_by_types.get(types)
-        if instructions is None:
+        plan = self._plans_by_types.get(types)
+        if plan is None:
             try:
                 _, signatures = resolve(self._nodes, dict(zip(self.symbols, types, strict=True)), self._table)
                 instructions = list(map(_instruction, signatures, self._argument_slots))
+                plan = _Plan(signatures, instructions, any(signature.last_names for signature in signatures))
             except ProgramError as error:
-                instructions = Null(error.reason, error.position)
-            if len(self._instructions_by_types) >= _CACHED_TYPINGS:
-                self._instructions_by_types.clear()
-            self._instructions_by_types[types] = instructions
-        return instructions
+                plan = Null(error.reason, error.position)
+            if len(self._plans_by_types) >= _CACHED_TYPINGS:
+                self._plans_by_types.clear()
+            self._plans_by_types[types] = plan
+        return plan
+
+    def _plan_with_lengths(
+        self, given: Mapping[str, object], values: list[Value], units: dict[int, str]
+    ) -> _Plan | None:
+        """A string such as "30 days" is a duration, or a number of days if the program needs that."""
+        lengths = {
+            slot: quantity
+            for slot, name in enumerate(self.symbols)
+            if isinstance(values[slot], Duration)
+            and isinstance(text := given[name], str)
+            and (quantity := read_quantity(text))
+        }
+        numbers = [lengths[slot].amount if slot in lengths else value for slot, value in enumerate(values)]
+        if isinstance(plan := self._plan(numbers), Null):
+            return None
+        values[:] = numbers
+        units |= {slot: quantity.unit for slot, quantity in lengths.items()}
+        return plan
 
     @cached_property
     def _over_ratios(self) -> Shortcut | None:
@@ -217,19 +278,6 @@ def _require_text(source: object) -> str:
     if not isinstance(source, str):
         raise ProgramError(f"a program is a string, but got a value of type {type(source).__name__}")
     return source
-
-
-def _as_mapping(bindings: object) -> Mapping[str, object] | Null:
-    if bindings is None:
-        return {}
-    if isinstance(bindings, Mapping):
-        return bindings
-    # Imported late: a program over numbers needs no tagger.
-    from nspdsl.tagging import Prepared
-
-    if isinstance(bindings, Prepared):
-        return bindings.bindings
-    return Null(f"bindings map symbols to values, but got a value of type {type(bindings).__name__}")
 
 
 def _instruction(signature: Signature, slots: Sequence[int]) -> _Instruction:

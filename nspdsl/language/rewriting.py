@@ -1,8 +1,8 @@
 """Rewrites of program trees that keep, or exactly negate, their meaning."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
-from nspdsl.language import Call, Node, Symbol, walk
+from nspdsl.language import Call, Literal, Node, Symbol, walk
 
 _OPPOSITES = {"=": "!=", "!=": "=", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 _COMMUTATIVE = {"add", "mul", "avg", "max", "min"}
@@ -16,12 +16,27 @@ def symbols_in(node: Node) -> list[str]:
     return list(dict.fromkeys(part.name for part in walk(node) if isinstance(part, Symbol)))
 
 
+def quotes_in(node: Node) -> list[str]:
+    """The texts that a program takes from its input, which the name of a unit is not."""
+    calls = (part for part in walk(node) if isinstance(part, Call))
+    arguments = (each for part in calls for each in part.arguments[: 1 if part.name == "convert" else None])
+    literals = (part.value for part in (node, *arguments) if isinstance(part, Literal))
+    return [value for value in literals if isinstance(value, str)]
+
+
 def rename(node: Node, names: Mapping[str, str]) -> Node:
     if isinstance(node, Symbol):
         return Symbol(names[node.name])
     if isinstance(node, Call):
         return call(node.name, *(rename(argument, names) for argument in node.arguments))
     return node
+
+
+def rewritten(node: Node, rewrite: Callable[[Call], Node]) -> Node:
+    """The tree with each call rewritten, after its arguments."""
+    if not isinstance(node, Call):
+        return node
+    return rewrite(call(node.name, *(rewritten(argument, rewrite) for argument in node.arguments)))
 
 
 def negate(condition: Node) -> Node:

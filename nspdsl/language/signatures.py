@@ -11,6 +11,7 @@ from typing import Any, Union, get_args, get_origin, get_type_hints
 
 from nspdsl.errors import InputError
 from nspdsl.language.syntax import CONNECTIVES, OPERATORS
+from nspdsl.language.unit_rules import UnitRule, bare
 from nspdsl.values import TYPE_OF_CLASS, Type, Value
 
 
@@ -18,7 +19,8 @@ from nspdsl.values import TYPE_OF_CLASS, Type, Value
 class Signature:
     """One way to call a function: the types that each position accepts, and the type of the result.
 
-    If it is variadic, the last parameter is given one or more times.
+    If it is variadic, the last parameter is given one or more times. `last_names` are texts that the last
+    argument may be although no input holds them. A user's function takes the place of one that `gives_way`.
     """
 
     name: str
@@ -27,6 +29,9 @@ class Signature:
     result: Type
     implementation: Callable[..., Value] = field(compare=False, repr=False)
     doc: str = field(default="", compare=False, repr=False)
+    unit_rule: UnitRule = field(default=bare, compare=False, repr=False)
+    last_names: tuple[str, ...] = field(default=(), repr=False)
+    gives_way: bool = field(default=False, compare=False, repr=False)
 
     def takes(self, count: int) -> bool:
         """Whether a call may have this many arguments."""

@@ -12,6 +12,7 @@ from nspdsl.values import Number
 COMPARATORS: Final = ("=", "!=", "<", "<=", ">", ">=")
 CONNECTIVES: Final = ("&", "|")
 OPERATORS: Final = (*COMPARATORS, *CONNECTIVES)
+COMPARISONS: Final = frozenset({*COMPARATORS, "approx", "rounds"})
 
 _BINDING_POWER: Final = {"|": 1, "&": 2} | dict.fromkeys(COMPARATORS, 3)
 

@@ -21,6 +21,7 @@ _SYNTAX_SUMMARY: Final = """\
 A program is one expression. It is made of the calls and operators below, parentheses, symbols that \
 stand for values in the text (N1, Q1, M1), numbers (100, -0.5) and double-quoted spans of the text.
 Comparisons don't chain. A percentage is its points. A pair is no result by itself.
+A figure carries its unit. Sums, gaps and comparisons convert their terms to the first one's unit.
 "..." means that the last argument may be repeated. The program NULL says that no program applies."""
 
 
@@ -35,6 +36,7 @@ class Table:
 
 
 BUILT_IN_TABLE: Final = Table(BUILT_IN_SIGNATURES)
+_BUILT_IN: Final = frozenset(signature.implementation for signature in BUILT_IN_SIGNATURES)
 
 
 class Language:
@@ -58,7 +60,8 @@ class Language:
 
         Numbers arrive as `Fraction`s. An `ArithmeticError` or a `ValueError` inside the function, or a result
         that is None or of another type than declared, gives NULL. A name may have several definitions, for
-        different types; one for the same types replaces the last, unless that is built in.
+        different types; one for the same types replaces the last, unless that is built in. Of those,
+        `convert`, `growth`, `percent`, `round`, `pow` and the sums of dates and times give way.
         """
 
         def add(function: _Function) -> _Function:
@@ -83,7 +86,7 @@ class Language:
             same_calls = (known.parameters, known.variadic) == (signature.parameters, signature.variadic)
             if not known.overlaps(signature):
                 kept.append(known)
-            elif known in BUILT_IN_SIGNATURES or not same_calls:
+            elif not (known.gives_way or (same_calls and known.implementation not in _BUILT_IN)):
                 raise InputError(f"{signature} clashes with {known}: give it another name or other types")
         self.table = Table((*kept, replace(signature, implementation=_guarded(signature))))
 

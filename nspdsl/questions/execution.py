@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from nspdsl.evidence.excerpts import Excerpt
-from nspdsl.language import Language, Literal, Node, parse, run, unparse, walk
-from nspdsl.language.rewriting import symbols_in
-from nspdsl.questions.formatting import answer_text
+from nspdsl.language import Call, Language, Literal, Node, compile, parse, unparse
+from nspdsl.language.rewriting import quotes_in, symbols_in
+from nspdsl.questions.formatting import answer_text, scale_asked
 from nspdsl.questions.repairs.faults import count_question_faults
 from nspdsl.questions.repairs.programs import repaired
 from nspdsl.questions.response import AnswerExpert, Candidate
@@ -19,13 +19,12 @@ def run_question_drafts(
     excerpt: Excerpt, drafts: Drafts, language: Language | None = None
 ) -> Votes[Candidate]:
     """A vote for the answer of each draft that takes something from the texts and doesn't run to NULL."""
-    tags = {tag.symbol: tag for tag in excerpt.tags.values()}
 
     def execute(trees: list[Node], probability: float) -> Vote[Candidate] | None:
         found = _candidate(excerpt.in_whole(trees[0]), excerpt, language)
         if found is None:
             return None
-        faults = count_question_faults(parse(found.program or "NULL"), tags)
+        faults = count_question_faults(parse(found.program or "NULL"))
         return Vote(found, found.answer, probability, faults)
 
     return run_drafts(drafts, excerpt.local, [None], execute, language)
@@ -40,7 +39,7 @@ def program_candidate(excerpt: Excerpt, votes: Votes[Candidate]) -> Candidate:
 
 def _candidate(tree: Node, excerpt: Excerpt, language: Language | None) -> Candidate | None:
     whole = excerpt.whole
-    quotes = [node.value for node in walk(tree) if isinstance(node, Literal) and isinstance(node.value, str)]
+    quotes = quotes_in(tree)
     # A program of literals alone is a guess, and a quote may run across a gap in the excerpt.
     if (
         isinstance(tree, Literal)
@@ -49,8 +48,14 @@ def _candidate(tree: Node, excerpt: Excerpt, language: Language | None) -> Candi
     ):
         return None
     tree = repaired(tree, whole, language)
-    value = run(unparse(tree), whole, language=language)
-    if isinstance(value, Null) or not (text := answer_text(value, whole.sources[1]).strip()):
+    question, scale = whole.sources[1], 1
+    # The scale that a question asks for belongs to the answer's text, and the value stays in full.
+    match tree:
+        case Call("div", (amount, Literal(int() as divisor))) if divisor == scale_asked(question):
+            tree, scale = amount, divisor
+    explanation = compile(unparse(tree), language=language).explain(whole)
+    value = explanation.value
+    if isinstance(value, Null) or not (text := answer_text(value, question, scale).strip()):
         return None
     place = find_slice(text, whole) if isinstance(value, str) else None
     return Candidate(
@@ -62,4 +67,6 @@ def _candidate(tree: Node, excerpt: Excerpt, language: Language | None) -> Candi
         offsets=(place,) if place else (),
         program=unparse(tree),
         bindings={symbol: whole.bindings[symbol] for symbol in symbols_in(tree)},
+        unit=explanation.unit,
+        scale=scale,
     )

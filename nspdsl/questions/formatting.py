@@ -45,13 +45,13 @@ def scale_asked(question: str) -> int:
     return _SCALES[(found[1] or found[2]).lower()]
 
 
-def answer_text(value: Value, question: str) -> str:
-    """A number is rounded as the question asks, or else to two decimals if its decimals never end."""
+def answer_text(value: Value, question: str, scale: int = 1) -> str:
+    """A number, in that scale, is rounded as the question asks, or else to two decimals if they never end."""
     if isinstance(value, bool):
         return "yes" if value else "no"
     if not isinstance(value, int | Fraction):
         return format_value(value)
-    return _number_text(Fraction(value), step_asked(question))
+    return _number_text(Fraction(value, scale), step_asked(question))
 
 
 def _number_text(value: Fraction, step: Fraction | None) -> str:

@@ -11,6 +11,7 @@ from nspdsl.language.trace import Trace
 from nspdsl.limits import MAX_QUESTION_TOKENS
 from nspdsl.questions.execution import program_candidate, run_question_drafts
 from nspdsl.questions.response import Candidate, Response
+from nspdsl.questions.wording import worded
 from nspdsl.tagging import Prepared, prepare
 from nspdsl.writers import ProgramWriter
 from nspdsl.writers.choice import Votes
@@ -20,7 +21,8 @@ from nspdsl.writers.choice import Votes
 class ExpertOutputs:
     """Each expert's candidate for one question, and the votes behind the program expert's.
 
-    The predictors add the probability of each answer type, and their encoder's `summary` of the input.
+    Their answers have no units yet, so that they can be compared. The predictors add the probability of
+    each answer type, and their encoder's `summary` of the input.
     """
 
     candidates: list[Candidate]
@@ -54,7 +56,8 @@ class QuestionPipeline:
 
     def response(self, prepared: Prepared, outputs: ExpertOutputs) -> Response:
         programs = (candidate.program for candidate in outputs.candidates)
-        return Response.of(self.scored(outputs), Trace.of(prepared, programs, self.language))
+        candidates = [worded(candidate, prepared, self.language) for candidate in self.scored(outputs)]
+        return Response.of(candidates, Trace.of(prepared, programs, self.language))
 
     def run_experts(self, inputs: Sequence[Prepared]) -> list[ExpertOutputs]:
         writer, outputs = self.writer, []

@@ -34,7 +34,8 @@ class Slice(NamedTuple):
 class Candidate:
     """One expert's answer, which is empty for NULL. `confidence` is the expert's own, and `score` the gate's.
 
-    `evidence` is what the expert read of the passage.
+    `evidence` is what the expert read of the passage. Where `answer` has a unit, `number` is its figure
+    alone, which counts in the `scale` that the question asks for.
     """
 
     expert: AnswerExpert
@@ -46,11 +47,20 @@ class Candidate:
     program: str | None = None
     bindings: Mapping[str, Value] = field(default_factory=dict)
     score: float = 0.0
+    unit: str | None = None
+    scale: int = field(default=1, repr=False)
+    number: str | None = field(default=None, repr=False)
+
+    @property
+    def bare_answer(self) -> tuple[str, ...]:
+        """The answer without its unit, which is what benchmarks score."""
+        return self.answer if self.number is None else (self.number,)
 
     def to_json(self) -> dict[str, Any]:
         return {
             "answer": list(self.answer),
             "value": None if self.value is None else to_json(self.value),
+            "unit": self.unit,
             "expert": self.expert.value,
             "score": round(self.score, 4),
             "program": self.program,

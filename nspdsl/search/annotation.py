@@ -15,6 +15,7 @@ from nspdsl.limits import MAX_SEARCHED_PASSAGE, MAX_SEARCHED_QUESTION
 from nspdsl.printing import format_value
 from nspdsl.questions.answers import Answer
 from nspdsl.questions.formatting import scale_asked, step_asked
+from nspdsl.questions.wording import units_asked
 from nspdsl.search.arithmetic import pairs, single_terms, triples, word_problems
 from nspdsl.search.choices import choices
 from nspdsl.search.gaps import time_gaps
@@ -24,6 +25,7 @@ from nspdsl.search.scores import scores
 from nspdsl.tagging import Prepared, Tag, read_value
 from nspdsl.text.f1 import score
 from nspdsl.values import Null, Type, Value
+from nspdsl.writers.rates import as_rate
 
 _NULL = unparse(NullWord())
 # The likeliest come first, since the time may run out.
@@ -80,11 +82,11 @@ def annotate(
 
 def _search(prepared: Prepared, answer: Answer, scale: int, most: int, deadline: float) -> list[str]:
     programs: dict[str, None] = {}
-    floor, question = _LEAST_SCORE, prepared.sources[1]
+    floor, question, units = _LEAST_SCORE, prepared.sources[1], units_asked(prepared)
     for found in sorted(_candidates(prepared, answer, scale, deadline), key=lambda found: -found.score):
         if found.score < floor:
             break
-        tree = normalise(found.program)
+        tree = as_rate(normalise(found.program), units, prepared)
         program = unparse(tree if scale == 1 else call("div", tree, Literal(scale)))
         if program not in programs and gives(run(program, prepared), answer, question):
             programs[program] = None

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from nspdsl.data.qa import QaExample
-from nspdsl.language import Language, Literal, Node, NullWord, Symbol, parse, walk
+from nspdsl.language import Language, Node, NullWord, Symbol, parse, walk
+from nspdsl.language.rewriting import quotes_in
 from nspdsl.questions.answers import Answer, AnswerType
 from nspdsl.questions.repairs.programs import training_form
 from nspdsl.search import annotate
@@ -65,7 +66,7 @@ def places_used(programs: Sequence[Node], prepared: Prepared) -> list[Span]:
     """The figures and quotes that the programs take from the passage."""
     nodes = [node for program in programs for node in walk(program)]
     names = {node.name for node in nodes if isinstance(node, Symbol) and node.name[0] == "N"}
-    quotes = (node.value for node in nodes if isinstance(node, Literal) and isinstance(node.value, str))
+    quotes = (quote for program in programs for quote in quotes_in(program))
     found = ((prepared.sources[0].find(quote), quote) for quote in quotes)
     return [
         *(Span(tag.start, tag.end) for tag in prepared.tags if tag.symbol in names),

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from nspdsl.claims.labels import label_from
+from nspdsl.claims.repairs.units import with_implied_units
 from nspdsl.data.nli import NliExample
 from nspdsl.language import Call, Node, Symbol, run, unparse, walk
 from nspdsl.language.bounds import Bound, programs_for
@@ -22,7 +23,7 @@ from nspdsl.synthesis.scenario import (
     slot_symbol,
     written_slots,
 )
-from nspdsl.tagging import tag
+from nspdsl.tagging import prepare, tag
 
 _CLAIMED = [slot_symbol(name) for name in CLAIMED_SLOTS]
 _BOUND_WEIGHTS = [4, 4, 1.5, 1]
@@ -176,8 +177,13 @@ def fill(premise: str, claim: ClaimTemplate, odds: Odds, rng: random.Random) -> 
     if any(symbol not in names for program in programs for symbol in symbols_in(program)):
         return None
     label = label_from(*(run(unparse(program), values) for program in programs))
-    e_program, c_program = (unparse(normalise(rename(program, names))) for program in programs)
-    return NliExample(premise_text, hypothesis, label, e_program, c_program) if label else None
+    prepared = prepare(premise=premise_text, hypothesis=hypothesis)
+    trees = with_implied_units([normalise(rename(program, names)) for program in programs], prepared)
+    e_program, c_program = map(unparse, trees)
+    # The template's arithmetic is on bare values, and the figures' units may change what it gives.
+    if label is None or label is not label_from(run(e_program, prepared), run(c_program, prepared)):
+        return None
+    return NliExample(premise_text, hypothesis, label, e_program, c_program)
 
 
 def _programs(draft: _Draft) -> tuple[Node, ...] | None:

@@ -13,8 +13,10 @@ from nspdsl.language import Literal, Node, Symbol, run, unparse
 from nspdsl.language.rewriting import call, rename, symbols_in
 from nspdsl.printing import format_value
 from nspdsl.questions.answers import Answer, AnswerType
+from nspdsl.questions.wording import units_asked
 from nspdsl.search.annotation import gives
 from nspdsl.synthesis.scenario import ClaimKind, ClaimTemplate, Scenario, slot_symbol
+from nspdsl.writers.rates import as_rate
 
 _OPERATIONS = {"+": "add", "-": "diff", "*": "mul", "/": "div"}
 _NUMBER = re.compile(r"number(\d)")
@@ -98,10 +100,9 @@ def _problems_in(record: Record) -> Iterator[QaExample]:
             names[slot_symbol(chr(ord("a") + index))] = tag.symbol
     tree = _tree(iter(record.text("equation").split()))
     if names.keys() >= set(symbols_in(tree)):
-        program = unparse(rename(tree, names))
-        example = replace(
-            example, programs=(program,) if gives(run(program, example.prepare()), answer) else ()
-        )
+        prepared = example.prepare()
+        program = unparse(as_rate(rename(tree, names), units_asked(prepared), prepared))
+        example = replace(example, programs=(program,) if gives(run(program, prepared), answer) else ())
     yield example
 
 

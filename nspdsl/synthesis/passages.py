@@ -32,7 +32,7 @@ def read_question(passage: str, line: str) -> QaExample:
     if line[0] == "=":
         prepared = prepare(passage=passage, question=question)
         program = compile(_REFERENCE.sub(lambda found: _symbol(found, prepared), head))
-        if isinstance(value := program(prepared.bindings), Null):
+        if isinstance(value := program(prepared), Null):
             raise InputError(value.reason)
         given, programs = [answer_text(value, question)], (str(program),)
     else:

@@ -29,7 +29,12 @@ def run(*arguments: str, rows: str | None = None) -> Any:
         (['"[bold]a[/x]"'], "[bold]a[/x]"),
         (["diff(N1,Q1)", "--passage", "a 53-yard kick", "--question", "Over 40?"], "13"),
         (["M1=N1", "--premise", "He has 5.", "--hypothesis", "He has 6.", "--bind", "N1=5"], "true"),
-        (["div(1,4)", "--json"], '{"value": 0.25, "type": "number", "error": null}'),
+        (["div(1,4)", "--json"], '{"value": 0.25, "type": "number", "unit": null, "error": null}'),
+        (
+            ["add(N1,N2)", "--passage", "5 km and 3 km", "--bind", "N2=800 m", "--json"],
+            '{"value": 5.8, "type": "number", "unit": "kilometre", "error": null}',
+        ),
+        (["N1", "--passage", "$5", "--explain"], "N1  = 5  number  USD\n5"),
         (["add(N1,2)", "--bind", "N1=1", "--explain"], "N1         = 1  number\nadd(N1,2)  = 3  number\n3"),
     ],
 )
@@ -47,8 +52,15 @@ def test_null_says_why_where_and_how_to_bind() -> None:
 
 def test_null_as_json() -> None:
     result = run("div(1,0)", "--json", "--explain")
-    steps = [{"source": "div(1,0)", "value": None}]
-    expected = {"value": None, "type": None, "error": "division by zero", "position": 0, "steps": steps}
+    steps = [{"source": "div(1,0)", "value": None, "unit": None}]
+    expected = {
+        "value": None,
+        "type": None,
+        "unit": None,
+        "error": "division by zero",
+        "position": 0,
+        "steps": steps,
+    }
     assert (result.exit_code, json.loads(result.stdout)) == (1, expected)
 
 

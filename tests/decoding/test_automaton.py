@@ -34,7 +34,16 @@ def test_every_well_typed_program_is_accepted(example):
 
 @pytest.mark.parametrize(
     "source",
-    ["NULL", " N3", "-0.5", "(1=1|1=2)&N3>Q1", 'count("\\"Zoë\\"","\\\\")', "day(diff(N1,N1))", "second(N4)"],
+    [
+        "NULL",
+        " N3",
+        "-0.5",
+        "(1=1|1=2)&N3>Q1",
+        'count("\\"Zoë\\"","\\\\")',
+        "day(diff(N1,N1))",
+        "second(N4)",
+        'convert(N3,"km")',
+    ],
 )
 def test_accepted(source):
     assert accepts(AUTOMATON, source)
@@ -47,10 +56,11 @@ def test_accepted(source):
             "N5",
             "N30",
             "M",
-            "add(N1",
+            "add(N1,N1",
             "add()",
             "diff(N3,N3,",
-            "diff(N1,N3",
+            "diff(N3,N1",
+            'convert(N3,"weex',
             "k",
             "1=1=",
             "N3&",

@@ -59,7 +59,17 @@ def test_the_export_takes_well_typed_programs(parser, example):
 
 
 @pytest.mark.parametrize(
-    "source", ["add(N1,N2)", "N4", "diff(N2)", 'count("Zoe")', 'kv("May",N2)', "N2=N3=N2"]
+    "source",
+    [
+        "add(N1,N1)",
+        'convert(N2,"ells")',
+        'count("km")',
+        "N4",
+        "diff(N2)",
+        'count("Zoe")',
+        'kv("May",N2)',
+        "N2=N3=N2",
+    ],
 )
 def test_the_export_refuses_others(parser, source):
     assert not parses(parser, source)
@@ -67,6 +77,10 @@ def test_the_export_refuses_others(parser, source):
 
 def test_spans_keep_their_quotes_backslashes_and_line_breaks(parser):
     assert parses(parser, 'count("\\"Zoë\\"\nran","53 \\\\ 24")')
+
+
+def test_a_unit_to_convert_to_need_not_be_in_the_input(parser):
+    assert parses(parser, 'add(N1,convert(N2,"months"))')
 
 
 def test_without_texts_any_symbol_and_text_will_do(format):

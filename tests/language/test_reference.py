@@ -5,17 +5,20 @@ It reads the text by recursive descent, and counts days and months by its own me
 
 import calendar
 import datetime
+import decimal
 import math
 import operator
 import re
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
-from hypothesis import given, settings
+from hypothesis import given, reject, settings
 
 import nspdsl
 from nspdsl import Date, Duration, Null, Pair, Time
 from nspdsl.testing import Example, programs
+from nspdsl.values import Quantity
 
 RELATIONS = {
     "=": operator.eq,
@@ -32,10 +35,39 @@ SPANS = {
     "1942": Date(1942),
     "2:35 pm": Time(14, 35),
 }
+# The kind and the size of each unit that the strategy binds.
+UNITS = {
+    "kilometre": ("length", 1000),
+    "metre": ("length", 1),
+    "USD": ("money", 100),
+    "cent": ("money", 1),
+    "minute": ("seconds", 60),
+    "day": ("seconds", 86400),
+    "month": ("months", 1),
+    "year": ("months", 12),
+    "percent": ("share", 1),
+}
+NAMES = {"km": "kilometre", "m": "metre", "dollars": "USD", "percent": "percent"} | {
+    f"{unit}s": unit for unit in ("cent", "minute", "day", "month", "year")
+}
 
 
 class Undefined(Exception):
     pass
+
+
+class NotCovered(Exception):
+    """For other units, for a product that may be converting by hand, and for years that `datetime` lacks."""
+
+
+@dataclass
+class Figure:
+    """`is_written` says that it is made of literals, and `is_pure` that no unit was lost on the way to it."""
+
+    value: Any
+    unit: str | None = None
+    is_written: bool = False
+    is_pure: bool = True
 
 
 def known(value: Any) -> Any:
@@ -56,32 +88,38 @@ def evaluate(source: str, bindings: dict[str, Any]) -> Any:
 
     def expression() -> Any:
         options = sequence("|", lambda: sequence("&", comparison))
-        return options[0][0] if [len(option) for option in options] == [1] else any(map(all, options))
+        if [len(option) for option in options] == [1]:
+            return options[0][0]
+        truth = any(all(each.value for each in option) for option in options)
+        return made_from([each for option in options for each in option], truth)
 
     def comparison() -> Any:
         left = term()
         if tokens[0] not in RELATIONS:
             return left
-        relation, right = RELATIONS[tokens.pop(0)], term()
+        relation, sides = RELATIONS[tokens.pop(0)], [left, term()]
+        left, right = in_first_unit(sides)[0]
         if isinstance(left, Fraction) and abs(left - right) < min(1, max(abs(left), abs(right))) / Fraction(
             10**6
         ):
             right = left
-        return relation(left, right) if isinstance(left, str | bool) else relation(order(left, right), 0)
+        pair = (left, right) if isinstance(left, str | bool) else (order(left, right), 0)
+        return made_from(sides, relation(*pair))
 
     def term() -> Any:
         token = tokens.pop(0)
         if token[0] == '"':
-            return re.sub(r"\\(.)", r"\1", token[1:-1])
+            return Figure(re.sub(r"\\(.)", r"\1", token[1:-1]), is_written=True)
         if token in bindings:
-            return exact(bindings[token])
+            value, unit = bound if isinstance(bound := bindings[token], Quantity) else (bound, None)
+            return Figure(exact(value), unit)
         if token[0] in "-0123456789":
-            return Fraction(token)
+            return Figure(Fraction(token), is_written=True)
         if token != "(":
             tokens.pop(0)
         arguments = sequence(",", expression)
         tokens.pop(0)
-        return arguments[0] if token == "(" else exact(apply(token, arguments))
+        return arguments[0] if token == "(" else apply_with_units(token, arguments)
 
     return expression()
 
@@ -90,6 +128,128 @@ def exact(value: Any) -> Any:
     if isinstance(value, Pair):
         return Pair(value.label, exact(value.value))
     return Fraction(value) if type(value) is int else value
+
+
+def made_from(terms: list[Figure], value: Any, unit: str | None = None) -> Figure:
+    if isinstance(value, Fraction) and max(abs(value.numerator), value.denominator) >= 10**1000:
+        raise Undefined
+    is_pure = bool(unit) or all(each.is_pure for each in terms)
+    return Figure(exact(value), unit, all(each.is_written for each in terms), is_pure)
+
+
+def in_unit(figure: Figure, unit: str | None) -> Any:
+    if figure.unit in (None, unit):
+        return figure.value
+    (kind, size), (wanted, step) = UNITS[figure.unit], UNITS[unit]
+    factor = Fraction(known(size if kind == wanted else None), step)
+    value = figure.value
+    return Pair(value.label, value.value * factor) if isinstance(value, Pair) else value * factor
+
+
+def in_first_unit(terms: list[Figure]) -> tuple[list[Any], str | None]:
+    unit = next((each.unit for each in terms if each.unit), None)
+    return [in_unit(each, unit) for each in terms], unit
+
+
+def apply_with_units(name: str, terms: list[Figure]) -> Figure:
+    values, measured = [each.value for each in terms], [each for each in terms if each.unit]
+    moments = [each for each in terms if isinstance(each.value, Date | Time)]
+    if name in ("add", "diff", "sub") and len(moments) == 1:
+        moment = moments[0].value
+        for length in (each for each in terms if each is not moments[0]):
+            moment = later(moment, length, 1 if name == "add" else -1)
+        return made_from(terms, moment)
+    if name == "convert":
+        if values[1] not in NAMES:
+            raise NotCovered
+        return made_from(terms, converted(terms[0], NAMES[values[1]]), NAMES[values[1]])
+    is_ratio = name == "div" and len(measured) == 2 and len({UNITS[each.unit][0] for each in terms}) == 1
+    if name in ("mul", "div") and measured and not is_ratio:
+        amount, factor = terms[::-1] if name == "mul" and not terms[0].unit else terms
+        product = apply(name, values)
+        if not amount.unit or factor.unit or not factor.is_pure:
+            return replace(made_from(terms, product), is_pure=False)
+        if factor.is_written and factor.value not in (0, 1, 2) and factor.value > 0:
+            raise NotCovered
+        return made_from(terms, product, amount.unit)
+    if name in ("approx", "rounds"):
+        return made_from(terms, apply(name, in_first_unit(terms[::-1])[0][::-1]))
+    if (
+        name in ("add", "diff", "sub", "avg", "max", "min", "abs", "div", "growth", "percent")
+        or "arg" in name
+    ):
+        values, unit = in_first_unit(terms)
+        own = {"growth": "percent", "percent": "percent", "div": None, "argmax": None, "argmin": None}
+        return made_from(terms, apply(name, values), own.get(name, unit))
+    return made_from(terms, apply(name, values), {"round": terms[0].unit, "kv": terms[-1].unit}.get(name))
+
+
+def converted(figure: Figure, unit: str) -> Fraction:
+    if not isinstance(figure.value, Duration):
+        return in_unit(figure, unit)
+    (kind, size), length = UNITS[unit], figure.value
+    if unit == "year" and length.months is None:
+        return known(length.years)
+    return Fraction(known(getattr(length, kind, None)), size)
+
+
+def later(moment: Date | Time, length: Figure, sign: int) -> Date | Time:
+    if isinstance(gap := length.value, Duration):
+        months = 12 * (gap.years or 0) if gap.months is None else gap.months
+        kind, count = ("months", months) if gap.seconds is None else ("seconds", gap.seconds)
+    else:
+        kind, size = UNITS[known(length.unit)]
+        count = gap * size
+    step = 86400 if (kind, type(moment)) == ("seconds", Date) else 1
+    count = sign * int(known(count // step if kind in ("months", "seconds") and count % step == 0 else None))
+    if isinstance(moment, Time):
+        start = datetime.datetime(2000, 1, 1, moment.hour, moment.minute, moment.second or 0)
+        end = start + datetime.timedelta(seconds=known(count if kind == "seconds" else None) % 86400)
+        return Time(end.hour, end.minute, end.second or (None if moment.second is None else 0))
+    if moment.year is None:
+        years = [year for year in range(1896, 1905) if calendar.isleap(year) or str(moment) != "29 February"]
+        ends = {replace(later(replace(moment, year=year), length, sign), year=None) for year in years}
+        return known(ends.pop() if len(ends) == 1 else None)
+    if kind == "seconds":
+        day = datetime.date(moment.year, moment.month, moment.day) if moment.day else known(None)
+        end = datetime.date.fromordinal(covered(day.toordinal() + count, datetime.date.max.toordinal()))
+        return Date(end.year, end.month, end.day)
+    known(moment.month or (count % 12 == 0 or None))
+    year, month = divmod(12 * covered(moment.year, 9999) + (moment.month or 1) - 1 + count, 12)
+    last = calendar.monthrange(covered(year, 9999), month + 1)[1]
+    return Date(year, moment.month and month + 1, moment.day and min(moment.day, last))
+
+
+def covered(number: int, most: int) -> int:
+    if not 1 <= number <= most:
+        raise NotCovered
+    return number
+
+
+def rounded(number: Fraction, places: Fraction) -> Fraction:
+    scale = Fraction(10) ** (
+        covered(int(known(places if places.denominator == 1 else None)) + 500, 999) - 500
+    )
+    return math.floor(abs(number) * scale + Fraction(1, 2)) / scale * (1 if number > 0 else -1)
+
+
+def power(base: Fraction, exponent: Fraction) -> Fraction:
+    if base == 0:
+        return known(None if exponent < 0 else Fraction(exponent == 0))
+    sign = 1 if base > 0 else known((-1) ** (exponent.numerator % 2) if exponent.denominator % 2 else None)
+    covered(len(str(base)) * (abs(exponent.numerator) + exponent.denominator), 900)
+    with decimal.localcontext(prec=500):
+        root = [
+            round(decimal.Decimal(each) ** (1 / decimal.Decimal(exponent.denominator)))
+            for each in abs(base).as_integer_ratio()
+        ]
+    if Fraction(*root) ** exponent.denominator == abs(base):
+        return sign * Fraction(*root) ** exponent.numerator
+    with decimal.localcontext(prec=60):
+        near = (decimal.Decimal(abs(base.numerator)) / base.denominator) ** (
+            decimal.Decimal(exponent.numerator) / exponent.denominator
+        )
+    return sign * Fraction(f"{near:.14e}")
 
 
 def apply(name: str, terms: list[Any]) -> Any:
@@ -118,6 +278,10 @@ def apply(name: str, terms: list[Any]) -> Any:
         "approx": approx,
         "rounds": lambda value, claim: approx(value, claim, coarsest=Fraction(1)),
         "not": operator.not_,
+        "growth": lambda new, old: 100 * (new - old) / known(old or None),
+        "percent": lambda part, whole: 100 * part / known(whole or None),
+        "round": rounded,
+        "pow": power,
     }[name](*terms)
 
 
@@ -214,5 +378,8 @@ def test_the_interpreter_agrees(example: Example) -> None:
         expected = evaluate(example.source, example.bindings)
     except Undefined:
         assert isinstance(result, Null)
+    except NotCovered:
+        reject()
     else:
-        assert (exact(result), type(exact(result))) == (expected, type(expected))
+        assert (exact(result), type(exact(result))) == (expected.value, type(expected.value))
+        assert nspdsl.compile(example.source).explain(example.bindings).unit == expected.unit

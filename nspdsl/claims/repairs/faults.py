@@ -9,7 +9,6 @@ from nspdsl.claims.repairs.qualifiers import comparison_in, is_a_share
 from nspdsl.language import Call, Language, Literal, Node, Symbol, run, unparse, walk
 from nspdsl.language.bounds import NEVER
 from nspdsl.language.rewriting import symbols_in
-from nspdsl.writers.units import unit_clash
 
 _HUNDRED = Literal(100)
 _RISE = re.compile(
@@ -25,7 +24,7 @@ _SIGNED = re.compile(r"\b(?:r[io]sen?|gr[eo]wn?|(?:in|de)creased|gained|fell|fal
 def count_faults(trees: tuple[Node, Node], case: Case, language: Language | None) -> int:
     program = trees[1] if trees[0] == NEVER else trees[0]
     calls = [node for node in walk(program) if isinstance(node, Call)]
-    faults = [unit_clash(program, case.excerpt.tags) is not None, any(map(_lacks_a_term, calls))]
+    faults = [any(map(_lacks_a_term, calls))]
     if comparison := comparison_in(trees):
         faults += _comparison_faults(comparison[1], comparison[2], case, language)
     return sum(faults)

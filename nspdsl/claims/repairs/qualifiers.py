@@ -5,13 +5,16 @@ from fractions import Fraction
 
 from nspdsl.claims.rewording import NEGATION
 from nspdsl.language import Call, Language, Literal, Node, Symbol, run, unparse, walk
+from nspdsl.language.bindings import with_units
 from nspdsl.language.bounds import BOUNDS, NEVER, ORDERINGS, Bound, programs_for
 from nspdsl.language.rewriting import call, negate, symbols_in
+from nspdsl.language.syntax import COMPARISONS
+from nspdsl.language.units import is_same_unit, units_agree
 from nspdsl.tagging import Prepared, Tag
 from nspdsl.tagging.qualifiers import qualifier_start
 from nspdsl.tagging.years import is_bare_year
-from nspdsl.values import Type
-from nspdsl.writers.units import COMPARISONS
+from nspdsl.values import Quantity, Type
+from nspdsl.writers.rates import unit_of
 
 _DETERMINER = re.compile(r"\b(?:the|these|those|all|its|their|his|her|our)\s+$", re.IGNORECASE)
 _CLAUSE_BREAK = re.compile(r"[.;!?] |, (?:and|but) ")
@@ -67,6 +70,8 @@ def qualified(
     equality = "approx" if figure.qualifier == "about" else operator if operator.isalpha() else "="
     if is_a_share(figure) and isinstance(quantity, Symbol) and tags[quantity.name].unit == "percent":
         quantity, equality = call("div", quantity, Literal(100)), "approx"
+    elif equality == "=" and _is_converted(quantity, figure, prepared, language):
+        equality = "rounds"
     entailed, contradicted = programs_for(quantity, claimed, known, stated, equality)
     if known is None and stated is None:
         source = tags[quantity.name] if isinstance(quantity, Symbol) else None
@@ -82,6 +87,14 @@ def qualified(
 def is_a_share(tag: Tag) -> bool:
     """Whether it is a part of a whole in words, such as "half" or "two-thirds"."""
     return isinstance(tag.value, Fraction) and 0 < tag.value < 1 and not tag.unit and tag.text[0].isalpha()
+
+
+def _is_converted(quantity: Node, figure: Tag, prepared: Prepared, language: Language | None) -> bool:
+    """Whether the claim is in another unit, where it can seldom be exact: 5 km is 3.1 miles."""
+    unit = figure.unit and unit_of(quantity, prepared, language)
+    return bool(
+        unit and figure.unit and units_agree(unit, figure.unit) and not is_same_unit(unit, figure.unit)
+    )
 
 
 def _orders_a_bound(programs: tuple[Node, Node], tags: dict[str, Tag]) -> bool:
@@ -109,8 +122,9 @@ def _bound_on(quantity: Node, tag: Tag, prepared: Prepared, language: Language |
     if not isinstance(tag.value, int | Fraction):
         return None
     bound, source = BOUNDS[tag.qualifier or ""], unparse(quantity)
-    nudged = prepared.bindings | {tag.symbol: tag.value + Fraction(1, 1000)}
-    before, after = (run(source, values, language=language) for values in (prepared.bindings, nudged))
+    bindings, more = with_units(prepared, symbols_in(quantity)), tag.value + Fraction(1, 1000)
+    nudged = bindings | {tag.symbol: Quantity(more, tag.unit) if tag.unit else more}
+    before, after = (run(source, values, language=language) for values in (bindings, nudged))
     if isinstance(before, int | Fraction) and isinstance(after, int | Fraction) and before != after:
         return Bound(bound.above == (after > before), bound.strict)
     return None

@@ -1,4 +1,4 @@
-"""Settles a draft's sign, dates, units and scale, and takes those out of the programs that a decoder learns.
+"""Settles a draft's sign, dates, rates and scale, and takes those out of the programs that a decoder learns.
 
 The decoder points at figures without seeing their values. So it can't know which of two is the larger,
 or whether one is a year and the other a whole date.
@@ -10,14 +10,15 @@ from fractions import Fraction
 from functools import partial
 
 from nspdsl.language import Call, Language, Literal, Node, Symbol, run, unparse, walk
-from nspdsl.language.rewriting import call, normalise, symbols_in
+from nspdsl.language.rewriting import call, normalise, rewritten, symbols_in
 from nspdsl.questions.formatting import scale_asked
 from nspdsl.questions.repairs.calendars import comparable, is_mentioned_later
-from nspdsl.questions.repairs.measures import in_one_unit
+from nspdsl.questions.wording import units_asked
 from nspdsl.tagging import Prepared
 from nspdsl.tagging.years import is_bare_year
 from nspdsl.text.words import without_stray_quotes
 from nspdsl.values import Duration, Null, Time, Value
+from nspdsl.writers.rates import as_rate
 
 _A_GAP = re.compile(
     r"\b(?:than|difference|gap|margin|how (?:many|much) (?:\w+ )?(?:more|fewer|less|\w+er))\b", re.IGNORECASE
@@ -50,11 +51,14 @@ def training_form(program: Node, prepared: Prepared) -> Node:
     match program:
         case Call("div", (whole, Literal(scale))) if scale == scale_asked(prepared.sources[1]) != 1:
             program = whole if _needs_scaling(whole, prepared, partial(_value, prepared, None)) else program
-    return _rewritten(normalise(program), rewrite)
+    # The order of a sum's terms settles its unit, and a date can't stand just anywhere among them.
+    if _value(prepared, None, normal := normalise(program)) == _value(prepared, None, program):
+        program = normal
+    return rewritten(program, rewrite)
 
 
 def repaired(program: Node, prepared: Prepared, language: Language | None = None) -> Node:
-    """The program with its dates and units made comparable, and its sign and scale as the question asks."""
+    """The program with its dates made comparable, and its sign, rates and scale as the question asks."""
     question, value_of = prepared.sources[1], partial(_value, prepared, language)
 
     def settle(node: Call) -> Node:
@@ -67,12 +71,12 @@ def repaired(program: Node, prepared: Prepared, language: Language | None = None
         others = (
             each for each in comparable(node, prepared, value_of) if not isinstance(value_of(each), Null)
         )
-        return next(others, in_one_unit(node, prepared))
+        return next(others, node)
 
     is_unsigned = _A_GAP.search(question) or (_A_SIZE.search(question) and not _SIGNED.search(question))
-    if is_unsigned and _is_negative(value_of(_rewritten(program, settle))):
+    if is_unsigned and _is_negative(value_of(rewritten(program, settle))):
         program = _unsigned(program, value_of)
-    program = _rewritten(program, settle)
+    program = as_rate(rewritten(program, settle), units_asked(prepared), prepared, language)
     if _needs_scaling(program, prepared, value_of):
         return call("div", program, Literal(scale_asked(question)))
     return program
@@ -123,9 +127,3 @@ def _is_negative(value: Value | Null) -> bool:
     if isinstance(value, Duration):
         return any((length or 0) < 0 for length in (value.seconds, value.months, value.years))
     return isinstance(value, int | Fraction) and value < 0
-
-
-def _rewritten(node: Node, rewrite: Callable[[Call], Node]) -> Node:
-    if not isinstance(node, Call):
-        return node
-    return rewrite(call(node.name, *(_rewritten(argument, rewrite) for argument in node.arguments)))
