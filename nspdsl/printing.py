@@ -15,7 +15,7 @@ _ROUNDED: Final = Context(prec=SIGNIFICANT_DIGITS, rounding=ROUND_HALF_UP)
 
 SCALE_WORDS: Final = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
 _MOST_PLACES_WITH_SCALE: Final = 3
-_CURRENCY_SIGNS: Final = {"USD": "$", "GBP": "£", "EUR": "€", "JPY": "¥", "INR": "₹"}
+_CURRENCY_SIGNS: Final = {"USD": "$", "GBP": "£", "EUR": "€", "JPY": "¥", "INR": "₹", "CRC": "₡"}
 _UNIT_SYMBOLS: Final = {
     "millimetre": "mm", "centimetre": "cm", "kilometre": "km", "milligram": "mg", "gram": "g",
     "kilogram": "kg", "millilitre": "ml", "millisecond": "ms", "mile per hour": "mph",

@@ -71,6 +71,6 @@ def _holders_in(text: str, field: str) -> list[int | Date | Time | Duration]:
 
 
 def _is_bare_year(tag: Tag) -> bool:
-    # The value counts as well as the spelling: the 45 of "1941-45" is a year, and "1,945" is none.
-    looks_like_year = re.fullmatch(r"[0-9]{2}|[0-9]{4}", tag.text) is not None
+    # The value counts as well as the spelling: "FY23" and the 45 of "1941-45" are years, and "1,945" is none.
+    looks_like_year = re.fullmatch(r"[0-9]{2}|[0-9]{4}|(?i:.*(?:F|CY|Q|H).*[0-9])", tag.text) is not None
     return looks_like_year and tag.unit is None and isinstance(tag.value, int) and 1000 <= tag.value < 3000

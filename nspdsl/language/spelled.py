@@ -34,7 +34,9 @@ def read_quantity(text: str) -> Quantity | None:
 
 def read_unit(name: str) -> str | None:
     """The tagger's name for a unit, from any of its spellings: "weeks", "km", "$"."""
-    if kinds_of(name):
+    from nspdsl.tagging.currencies import ISO_CODES
+
+    if kinds_of(name) or name in ISO_CODES:
         return name
     # The number must be the one that was put there: "million dollars" is no unit.
     readings = (read_quantity(text) for text in (f"2 {name}", f"2{name}", f"{name}2"))

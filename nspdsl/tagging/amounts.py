@@ -3,45 +3,48 @@
 from fractions import Fraction
 from typing import Final
 
-from nspdsl.tagging.cardinals import CARDINALS, read_cardinal
-from nspdsl.tagging.fractions import add_fraction, read_fraction
-from nspdsl.tagging.idioms import is_figure_of_speech
+from nspdsl.tagging.cardinals import apply_scales, read_cardinal
+from nspdsl.tagging.currencies import currency_before, scaled_currency_at
+from nspdsl.tagging.durations import counts_seconds
+from nspdsl.tagging.fractions import add_fraction, read_fraction, read_trailing_half
+from nspdsl.tagging.idioms import is_figure_of_speech, is_part_of_a_name
 from nspdsl.tagging.mentions import Mention, ParsedNumber
+from nspdsl.tagging.signs import is_accounting_negative, is_minus
 from nspdsl.tagging.tokens import Tokens, word_set
-from nspdsl.tagging.units import PERCENT, currency_before, is_currency, is_currency_sign, unit_at
+from nspdsl.tagging.units import PERCENT, is_currency, is_currency_sign, unit_at
 
 _SCALE_ABBREVIATIONS: Final = (
-    dict.fromkeys(("mn", "mln", "mil"), 10**6)
-    | dict.fromkeys(("bn", "bln", "bil"), 10**9)
+    dict.fromkeys(("mn", "mln", "mil", "mio"), 10**6)
+    | dict.fromkeys(("bn", "bln", "bil", "mrd"), 10**9)
     | dict.fromkeys(("tn", "tln", "trn"), 10**12)
 )
-_SCALE_LETTERS: Final = {"k": 10**3, "m": 10**6, "mm": 10**6, "cr": 10**7, "b": 10**9, "t": 10**12}
+_SCALE_LETTERS: Final = {"k": 10**3, "m": 10**6, "mm": 10**6, "b": 10**9, "t": 10**12}
+# With other money "CR" is a credit.
+_SCALES_OF_RUPEES: Final = {"l": 10**5, "lpa": 10**5, "cr": 10**7, "crs": 10**7}
+_COUNTED_IN_LAKHS: Final = word_set("INR PKR NPR LKR BDT")
 _COUNTED_IN_MILLIONS: Final = word_set(
     "people viewers users customers subscribers visitors passengers residents voters votes workers jobs "
     "homes households children adults refugees shares copies units cars vehicles doses cases tourists fans"
 )
-_RUNS_INTO_DIGITS: Final = word_set("of in the and to from about by for with was were")
-_OTHER_SUFFIXES: Final = word_set("x ish c f l t v w cc hp hz khz mhz ghz kv pp rpm")
-_OPENS_A_SIGN: Final = word_set("( [ { = : , ; ~ ≈ < > / \" “ '")
-_LEADS_TO_A_SIGN_WORD: Final = word_set(
-    "is are was were be to from at of between and about around below above reached hit equals ( ."
-)
-_NOT_BEFORE_A_SIGN_WORD: Final = word_set("or total sum number price cost amount x n tested test tests")
 _CALENDAR_UNITS: Final = word_set("day week month year")
 
 
-def read_amount(tokens: Tokens, index: int, floor: int) -> Mention | None:
-    """The amount whose number starts at the token. Tokens before `floor` belong to an earlier mention."""
+def read_amount(tokens: Tokens, index: int, previous: Mention | None) -> Mention | None:
+    """The amount whose number starts at the token. It takes no token of the mention before it."""
     parsed = _read_number(tokens, index)
     if parsed is None:
-        return None
+        return _read_one_and_a_half(tokens, index)
     mention = Mention(index, parsed.stop, parsed.value, scale=parsed.scale, is_ordinal=parsed.is_ordinal)
     if not parsed.is_ordinal:
-        is_negative = _take_prefixes(tokens, mention, floor)
-        factor = _take_scale_abbreviation(tokens, mention) if parsed.scale == 1 else 1
-        mention.value = parsed.value * (-factor if is_negative else factor)
+        is_negative = _take_prefixes(tokens, mention, previous)
+        if mention.scale == 1:
+            _take_scale(tokens, mention, previous)
         _take_unit(tokens, mention)
-    if _is_part_of_a_name(tokens, mention) or is_figure_of_speech(tokens, mention):
+        value = parsed.value * (mention.scale // parsed.scale)
+        if mention.unit and mention.scale == 1 and (stop := read_trailing_half(tokens, mention.after)):
+            value, mention.stop, mention.trailing = value + Fraction(1, 2), stop, 0
+        mention.value = -value if is_negative else value
+    if is_part_of_a_name(tokens, mention) or is_figure_of_speech(tokens, mention):
         return None
     return mention
 
@@ -67,58 +70,85 @@ def _read_mixed(tokens: Tokens, index: int, *, joins_and: bool) -> ParsedNumber 
     return add_fraction(tokens, index, whole, joins_and=joins_and) if whole else None
 
 
-def _take_prefixes(tokens: Tokens, mention: Mention, floor: int) -> bool:
-    """Widens the mention over "$", "-$" or "$-", and tells whether it is negative."""
+def _read_one_and_a_half(tokens: Tokens, index: int) -> Mention | None:
+    """A phrase such as "an hour and a half"."""
+    unit = unit_at(tokens, index + 1) if tokens.words[index] in ("a", "an") else None
+    stop = read_trailing_half(tokens, unit.edge) if unit else None
+    return Mention(index, stop, Fraction(3, 2), unit.name) if unit and stop else None
+
+
+def _take_prefixes(tokens: Tokens, mention: Mention, previous: Mention | None) -> bool:
+    """Widens the mention over "$", "-$", "$-" or the brackets of "$(5)", and tells whether it is negative."""
+    floor = previous.after if previous else 0
+    is_bracketed = is_accounting_negative(tokens, mention.first, _skip_scale(tokens, mention.stop), floor)
+    if is_bracketed:
+        mention.first -= 1
     first = mention.first
-    sign_inside = tokens.links(first - 1, ("-",)) and is_currency_sign(tokens.words[first - 2])
-    currency = currency_before(tokens, first - 1 if sign_inside else first)
-    if currency is not None and currency.edge >= floor:
+    has_sign = tokens.words[first - 1] == "-" and tokens.is_glued(first)
+    currency = currency_before(tokens, first - 1 if has_sign else first)
+    # "USD-5" is a label and its amount as often as it is a debt.
+    is_label = has_sign and tokens.is_glued(first - 1) and not is_currency_sign(tokens.words[first - 2])
+    if currency is not None and currency.edge >= floor and not is_label:
         mention.first, mention.unit = currency.edge, currency.name
-        if sign_inside:
+        mention.scale = currency.scale if mention.scale == 1 else mention.scale
+        if has_sign:
             return True
-    sign = mention.first - 1
-    if sign < floor:
-        return False
-    is_negative = _is_minus(tokens, sign, floor)
+    if is_bracketed:
+        if mention.scale == 1:
+            _take_scale(tokens, mention, previous)
+        mention.stop = _skip_scale(tokens, mention.stop) + 1
+        return True
+    is_negative = mention.first > floor and is_minus(tokens, mention.first - 1, previous)
     if is_negative:
-        mention.first = sign
+        mention.first -= 1
     return is_negative
 
 
-def _is_minus(tokens: Tokens, index: int, floor: int) -> bool:
-    """Tells a minus from the dash of a score, a range or a name, and from a subtraction."""
-    word, before = tokens.words[index], tokens.words[index - 1]
-    if word in ("minus", "negative"):
-        return before in _LEADS_TO_A_SIGN_WORD or (floor == 0 and before not in _NOT_BEFORE_A_SIGN_WORD)
-    following = tokens.words[index + 1]
-    if word != "-" or not tokens.is_glued(index + 1) or following in CARDINALS or following in ("a", "half"):
-        return False
-    if tokens.is_glued(index):
-        return before in _OPENS_A_SIGN
-    follows_a_mention = index == floor and floor > 0
-    return not follows_a_mention or tokens.written(index) == "−"
-
-
-def _take_scale_abbreviation(tokens: Tokens, mention: Mention) -> int:
-    """Widens the mention over the "bn" of "5bn", and gives its factor."""
-    index = mention.stop
+def _skip_scale(tokens: Tokens, index: int) -> int:
     word = tokens.words[index]
+    return index + 1 if word in _SCALE_ABBREVIATIONS or word in _SCALE_LETTERS else index
+
+
+def _take_scale(tokens: Tokens, mention: Mention, previous: Mention | None) -> None:
+    """Widens the mention over the scale in "5bn", "45 MEUR" or "$(5) million"."""
+    index = mention.stop
+    word, last = tokens.words[index], tokens.words[index - 1]
+    if last == ")" and (scaled := apply_scales(tokens, ParsedNumber(1, index))).scale > 1:
+        mention.stop, mention.scale = scaled.stop, scaled.scale
+        return
+    if not (last[-1].isdecimal() or last == ")"):
+        return
+    if currency := scaled_currency_at(tokens, index):
+        # "2023 £m" heads a column, and in "12 DKKm 88" the code is the next number's.
+        is_next = tokens.is_digits(currency.edge) and tokens.gap(currency.edge) == 1
+        if mention.unit is None and not tokens.is_year(mention.first) and not is_next:
+            mention.stop, mention.scale, mention.unit = currency.edge, currency.scale, currency.name
+        return
+    unit = mention.unit or _currency_of_range(tokens, mention, previous)
     factor = _SCALE_ABBREVIATIONS.get(word, 1)
-    if word in _SCALE_LETTERS and _is_scale_letter(tokens, mention):
+    if word in _SCALES_OF_RUPEES and unit in _COUNTED_IN_LAKHS:
+        factor = _SCALES_OF_RUPEES[word]
+    elif word in _SCALE_LETTERS and _is_scale_letter(tokens, mention, unit):
         factor = _SCALE_LETTERS[word]
-    if factor == 1 or not tokens.words[index - 1][-1].isdecimal():
-        return 1
-    mention.stop, mention.scale = index + 1, factor
-    return factor
+    if factor > 1:
+        has_dot = word in ("mio", "mrd") and tokens.words[index + 1] == "." and unit_at(tokens, index + 2)
+        mention.stop, mention.scale = index + (2 if has_dot else 1), factor
 
 
-def _is_scale_letter(tokens: Tokens, mention: Mention) -> bool:
+def _currency_of_range(tokens: Tokens, mention: Mention, previous: Mention | None) -> str | None:
+    """The currency that the 5 of "£4-5m" has from the 4."""
+    if previous is None or previous.stop + 1 != mention.first or not is_currency(previous.unit):
+        return None
+    return previous.unit if tokens.words[previous.stop] in ("-", "to") else None
+
+
+def _is_scale_letter(tokens: Tokens, mention: Mention, unit: str | None) -> bool:
     """Tells "£5m" and "5m people" from "5m wide", and "10k" from "300 K"."""
     index = mention.stop
     letter, is_glued = tokens.written(index), tokens.is_glued(index)
     if tokens.is_digits(index + 1) and tokens.is_glued(index + 1):
         return False
-    if is_currency(mention.unit):
+    if is_currency(unit) or tokens.words[index - 1] == ")":
         return is_glued or not tokens.links(index + 1, ("-", "&"))  # "a $10 T-shirt"
     following = unit_at(tokens, index + 1)
     is_counted = tokens.words[index + 1] in _COUNTED_IN_MILLIONS or following is not None
@@ -137,9 +167,13 @@ def _take_unit(tokens: Tokens, mention: Mention) -> None:
     start = tokens.skip_hyphen(stop)
     word = tokens.words[stop]
     if tokens.is_glued(stop) and word in ("s", "x") and not tokens.is_digits(stop + 1):  # "1990s", "3x"
+        if word == "s" and mention.unit is None and counts_seconds(tokens, mention):
+            mention.unit = "second"
         mention.stop += 1
         return
-    is_fraction = isinstance(mention.value, Fraction) and tokens.words[stop - 1].isalpha()
+    is_fraction = (
+        isinstance(mention.value, Fraction) and mention.scale == 1 and tokens.words[stop - 1].isalpha()
+    )
     if is_fraction and tokens.words[tokens.skip(stop, "of")] in ("a", "an"):  # "half an hour"
         start = tokens.skip(stop, "of") + 1
     unit = unit_at(tokens, start)
@@ -158,29 +192,10 @@ def _take_unit(tokens: Tokens, mention: Mention) -> None:
 
 def _is_a_year(tokens: Tokens, mention: Mention, unit: int) -> bool:
     """Whether the number dates the word after it and measures nothing: "the 2018 Cup", "in 2010 dollars"."""
-    digits, before = tokens.words[mention.first], tokens.words[mention.first - 1]
-    if mention.stop != mention.first + 1 or len(digits) != 4 or digits[:2] not in ("18", "19", "20"):
+    if mention.stop != mention.first + 1 or not tokens.is_year(mention.first):
         return False
-    word = tokens.written(unit)
-    return word.istitle() or word == "second" or (word == "dollars" and before in ("in", "constant"))
-
-
-def _is_part_of_a_name(tokens: Tokens, mention: Mention) -> bool:
-    """True for the digits of "B52", "@N1", "49ers" and "3D", and for the "one" of "one2one"."""
-    first, stop = mention.first, mention.stop
-    before, following = tokens.words[first - 1], tokens.words[stop]
-    if tokens.words[first].isalpha() and tokens.is_glued(first) and before.isdecimal():
-        return True
-    if tokens.is_glued(first) and (before.isalpha() or before == "_") and tokens.words[first][0].isalnum():
-        follows_a_number = tokens.is_glued(first - 1) and tokens.is_digits(first - 2)
-        if not (
-            before in _RUNS_INTO_DIGITS
-            or (follows_a_number and (before == "x" or unit_at(tokens, first - 1)))
-        ):
-            return True
-    if not tokens.is_glued(stop) or not tokens.words[stop - 1][-1].isalnum():
-        return False
-    if following.isdecimal():
-        return mention.unit is None
-    is_word = following in _OTHER_SUFFIXES or following in _RUNS_INTO_DIGITS or len(following) > 3
-    return following == "_" or (following.isalpha() and not is_word and mention.unit is None)
+    word, before = tokens.written(unit), tokens.words[mention.first - 1]
+    if word in ("$", "£", "%"):  # the headers "2019 $" and "2019 % change"
+        return not tokens.is_glued(unit)
+    is_name = word.istitle() and len(word) > 2
+    return is_name or word == "second" or (word == "dollars" and before in ("in", "constant"))

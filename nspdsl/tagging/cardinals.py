@@ -4,6 +4,7 @@ from fractions import Fraction
 from typing import Final
 
 from nspdsl.tagging.context import is_plural_noun
+from nspdsl.tagging.currencies import currency_before
 from nspdsl.tagging.mentions import ParsedNumber
 from nspdsl.tagging.numerals import read_numeral
 from nspdsl.tagging.tokens import Tokens, word_set
@@ -48,7 +49,7 @@ DENOMINATORS: Final = {"half": 2, "quarter": 4} | {
 
 _SCALES_AFTER_A_NUMBER: Final = (
     SCALES | {f"{word}s": scale for word, scale in SCALES.items()} | ORDINAL_SCALES
-)
+) | dict.fromkeys(("lac", "lacs"), SCALES["lakh"])
 _VAGUE: Final = word_set("several few many more couple of multi odd")
 
 
@@ -129,8 +130,14 @@ def _read_head(tokens: Tokens, index: int) -> ParsedNumber | None:
         return ParsedNumber(1, index + 1) if tokens.words[index + 1] in SCALES else None
     if word in SCALES or word in ORDINAL_SCALES:
         before = tokens.words[index - 2 if tokens.words[index - 1] == "-" else index - 1]
-        return None if before in _VAGUE or before in SCALES else ParsedNumber(1, index)
+        is_count = before not in _VAGUE and before not in SCALES and not _heads_a_column(tokens, index)
+        return ParsedNumber(1, index) if is_count else None
     return read_below_hundred(tokens, index)
+
+
+def _heads_a_column(tokens: Tokens, index: int) -> bool:
+    """Whether a scale word with no number gives the scale of others: "£ million", "(in thousand)"."""
+    return tokens.words[index - 1] in ("in", "(") or currency_before(tokens, index) is not None
 
 
 def _read_scales(

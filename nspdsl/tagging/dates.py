@@ -4,12 +4,13 @@ from typing import Final, NamedTuple
 
 from nspdsl.tagging.cardinals import ORDINAL_SUFFIXES, SCALES, read_below_hundred, read_cardinal
 from nspdsl.tagging.context import is_content_word, is_plural_noun
+from nspdsl.tagging.currencies import currency_before
 from nspdsl.tagging.mentions import Mention
 from nspdsl.tagging.months import month_numbers
 from nspdsl.tagging.numerals import read_numeral
 from nspdsl.tagging.times import read_time
 from nspdsl.tagging.tokens import Tokens, word_set
-from nspdsl.tagging.units import currency_before, unit_at
+from nspdsl.tagging.units import unit_at
 from nspdsl.values import Date, is_on_calendar
 
 RANGE_WORDS: Final = word_set("- — to until till through thru and or &")

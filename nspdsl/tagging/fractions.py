@@ -32,7 +32,8 @@ _PICKS_A_PERIOD: Final = (
 _PLACES_A_HALF: Final = word_set(
     "the his her their its own northern southern eastern western upper lower top bottom front back scoreless"
 )
-_HALF_COMPOUNDS: Final = word_set("time back way brother sister life")
+_DESCRIBES_A_PERIOD: Final = word_set("weak strong record solid difficult challenging tough quiet prior")
+_HALF_COMPOUNDS: Final = word_set("time back way brother sister life yearly")
 _SHARE_WORDS: Final = VERBS | word_set("of more less fewer higher lower as")
 _NOT_FRACTIONS: Final = frozenset({(9, 11), (24, 7)})
 _MOST_TERM_DIGITS: Final = 9
@@ -71,6 +72,14 @@ def add_fraction(tokens: Tokens, first: int, whole: ParsedNumber, *, joins_and: 
     # "A million and a half" adds half a million, but "a hundred and a half" adds a half.
     factor = whole.scale if scaled.scale == 1 and whole.scale != 100 else 1
     return ParsedNumber(whole.value + scaled.value * factor, scaled.stop, whole.scale)
+
+
+def read_trailing_half(tokens: Tokens, index: int) -> int | None:
+    """The end of an "and a half" at the token, unless it halves something else: "and a half mile"."""
+    stop = index + 3
+    if not tokens.reads(index, "and", "a", "half") or tokens.words[stop] in ("-", "a", "an"):
+        return None
+    return None if _is_measured(tokens, stop) or _starts_a_compound(tokens, stop) else stop
 
 
 def _is_on_one_line(tokens: Tokens, first: int, last: int) -> bool:
@@ -170,7 +179,8 @@ def _read_bare(tokens: Tokens, index: int) -> ParsedNumber | None:
     if word == "quarter":
         is_measured = following > index + 1 and _is_measured(tokens, following)
         return ParsedNumber(Fraction(1, 4), index + 1) if is_scaled or is_measured else None
-    if _starts_a_compound(tokens, index + 1):
+    is_described = before in _DESCRIBES_A_PERIOD and not _is_measured(tokens, following)
+    if is_described or _starts_a_compound(tokens, index + 1):
         return None
     if not is_scaled and following == index + 1 and (before in _PLACES_A_HALF or before == "at"):
         is_price = before == "at" and is_content_word(tokens, following)

@@ -23,7 +23,7 @@ def read_value(text: str) -> Value | None:
     Raises LimitError for a text or a number that is too long.
     """
     check_length(text)
-    tokens = Tokens(text.strip().removeprefix("+"))
+    tokens = Tokens(text.strip().removeprefix("+"), hides_identifiers=False)
     if ratio := _RATIO.fullmatch(tokens.text):
         return checked_number(Fraction(int(ratio[1]), int(ratio[2]))) if int(ratio[2]) else None
     if tokens.count == 1 and tokens.words[0] in month_numbers():
@@ -50,7 +50,7 @@ def _read_length_of_time(tokens: Tokens) -> Duration | None:
 
 def _read_sole_mention(tokens: Tokens) -> Value | None:
     mentions = scan(tokens)
-    if len(mentions) != 1 or mentions[0].first != 0:
+    if len(mentions) != 1 or mentions[0].first != 0 or mentions[0].is_period:
         return None
     mention = mentions[0]
     if (mention.after if is_currency(mention.unit) else mention.stop) != tokens.count:

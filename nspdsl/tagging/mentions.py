@@ -26,6 +26,7 @@ class Mention:
     trailing: int = 0
     scale: int = 1
     is_ordinal: bool = False
+    is_period: bool = False
 
     @property
     def after(self) -> int:

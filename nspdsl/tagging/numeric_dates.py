@@ -3,10 +3,11 @@
 from typing import Final
 
 from nspdsl.tagging.context import is_content_word, is_plural_noun
+from nspdsl.tagging.currencies import currency_before
 from nspdsl.tagging.mentions import Mention
 from nspdsl.tagging.months import month_numbers
 from nspdsl.tagging.tokens import Tokens
-from nspdsl.tagging.units import currency_before, unit_at
+from nspdsl.tagging.units import unit_at
 from nspdsl.values import Date, is_on_calendar
 
 _SEPARATORS: Final = ("-", "/", ".")
@@ -26,7 +27,7 @@ def read_numeric_dates(tokens: Tokens, index: int) -> list[Mention]:
         if len(tokens.words[index + 4]) > 4 or tokens.links_digits(index + 5, (separator,)):
             return []
         first, middle, last = tokens.words[index : index + 5 : 2]
-        date = _read_three_fields(first, middle, last, separator)
+        date = _read_three_fields(tokens, first, middle, last, separator)
         return [Mention(index, index + 5, date)] if date else []
     if is_linked and separator == "/" and (date := _read_two_fields(tokens, index)):
         return [Mention(index, index + 3, date)]
@@ -55,7 +56,7 @@ def _possible_orders(year: int | None, first: int, second: int) -> list[Date]:
     return list(filter(is_on_calendar, {Date(year, first, second), Date(year, second, first)}))
 
 
-def _read_three_fields(first: str, middle: str, last: str, separator: str) -> Date | None:
+def _read_three_fields(tokens: Tokens, first: str, middle: str, last: str, separator: str) -> Date | None:
     month = int(middle) if middle.isdecimal() and len(middle) <= 2 else None
     if len(first) == 4 and len(last) <= 2:
         month = month_numbers().get(middle, month)
@@ -66,6 +67,8 @@ def _read_three_fields(first: str, middle: str, last: str, separator: str) -> Da
         return None
     year = int(last) if len(last) == 4 else None
     possible = _possible_orders(year, int(first), month)
+    if len(possible) == 2 and (is_day_first := tokens.conventions.is_day_first) is not None:
+        return Date(year, month, int(first)) if is_day_first else Date(year, int(first), month)
     if len(possible) == 2:
         return Date(year) if year else None
     return possible[0] if possible else None

@@ -55,7 +55,7 @@ _OWNED: Final = {
 
 def find_qualifier(tokens: Tokens, mention: Mention) -> str | None:
     """The mention's qualifier: "about", "over", "under", "at least" or "up to"."""
-    if mention.is_ordinal:
+    if mention.is_ordinal or mention.is_period:
         return None
     before = qualifier_before(tokens, mention.first)
     if isinstance(mention.value, Date | Time):
@@ -116,5 +116,5 @@ def _belongs_to_later_word(tokens: Tokens, first: int, stop: int) -> bool:
     if following.isdecimal() or following in CARDINALS or is_currency_sign(following):
         return True
     if tokens.words[first] == "+":
-        return not tokens.is_glued(first) or tokens.is_glued_letters(stop)
+        return not tokens.is_glued(first) or tokens.is_glued_letters(stop) or following in ("/", "-")
     return following in ("than", "to", "the", "a", "half")

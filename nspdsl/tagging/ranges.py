@@ -16,7 +16,15 @@ def complete_ranges(tokens: Tokens, mentions: list[Mention]) -> None:
     """Fills in, in place, the scale, unit, year, era or half of the day that two neighbours share."""
     for low, high in pairwise(mentions):
         link = tokens.words[low.stop]
-        if link not in RANGE_WORDS or high.first != low.stop + 1 or low.is_ordinal or high.is_ordinal:
+        if low.is_ordinal or high.is_ordinal or low.is_period or high.is_period:
+            continue
+        if tokens.words[low.after] in ("±", "+") and "".join(tokens.words[low.after : high.first]) in (
+            "±",
+            "+/-",
+            "+-",
+        ):
+            _share_with_margin(low, high)
+        if link not in RANGE_WORDS or high.first != low.stop + 1:
             continue
         is_span = link not in ("and", "&") or "between" in tokens.words[max(low.first - 2, 0) : low.first]
         if isinstance(high.value, Date):
@@ -28,8 +36,19 @@ def complete_ranges(tokens: Tokens, mentions: list[Mention]) -> None:
         elif is_span and isinstance(low.value, int | Fraction) and isinstance(high.value, int | Fraction):
             if _is_a_change(tokens, low, high):
                 continue
-            _share_scale(low, low.value, high, high.value)
             _share_unit(tokens, low, high)
+            _share_scale(low, low.value, high, high.value)
+
+
+def _share_with_margin(middle: Mention, margin: Mention) -> None:
+    """Gives the 18.2 of "18.2 ± 0.4 kg" its unit and scale. In "470 ± 5%" the margin is a share."""
+    if not isinstance(middle.value, int | Fraction) or not isinstance(margin.value, int | Fraction):
+        return
+    if middle.scale == 1 and -1000 < middle.value < 1000 and margin.scale > 1:
+        middle.value, middle.scale = middle.value * margin.scale, margin.scale
+    if margin.unit != PERCENT or -100 < middle.value < 100:
+        middle.unit = middle.unit or margin.unit
+    margin.unit = margin.unit or middle.unit
 
 
 def _is_a_change(tokens: Tokens, low: Mention, high: Mention) -> bool:
@@ -49,7 +68,7 @@ def _share_scale(low: Mention, low_value: Number, high: Mention, high_value: Num
     ratio = abs(Fraction(scaled, high_value))
     # "From 500 to 2 million" means what it says, and so does "from five hundred to two thousand".
     if Fraction(1, 100) <= ratio < (5 if low.scale == 1 else 1):
-        low.value = scaled
+        low.value, low.scale = scaled, high.scale
 
 
 def _share_unit(tokens: Tokens, low: Mention, high: Mention) -> None:

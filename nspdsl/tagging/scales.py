@@ -45,6 +45,9 @@ _OF_SHARES: Final = re.compile(r"\bshares?\b(?!.*\b(?:dollars|amounts in)\b)[^;(
 _BUT_SHARES: Final = re.compile(
     r"[^()]{0,20}\bexcept\b[^()]{0,60}?(?<!per[ -])\bshares?\b(?! price)", re.IGNORECASE
 )
+# The scale of "88 DKKm" and "DKKm (12.5)" is that amount's own. "Note 3 £m" and "March 31 £m" are headers.
+_AMOUNT_BEFORE: Final = re.compile(r"(?:^|[:;,] |\b[a-z]++ )\d{1,3}(?:[.,]\d++)? \Z")
+_AMOUNT_AFTER: Final = re.compile(r" ?\(\d{1,3}(?:[.,]\d++)++\)")
 _REACH: Final = 100
 
 
@@ -65,6 +68,11 @@ def find_scales(text: str, start: int = 0, end: int | None = None) -> list[Scale
         currency = _currency(next(filter(None, found.group("lead", "trail", "sign", "named", "code")), ""))
         is_open = found["plain"] and not found["trail"] and not _ENDS_A_STATEMENT.match(piece, found.end())
         if is_open or ((found["sign"] or found["code"]) and currency is None):
+            continue
+        if found["sign"] and (
+            _AMOUNT_BEFORE.search(piece, max(found.start() - _REACH, 0), found.start())
+            or _AMOUNT_AFTER.match(piece, found.end())
+        ):
             continue
         word = next(filter(None, found.group("plain", "signed", "bare", "prefix", "counted")))
         factor = _FACTORS[word.lower().strip("'’‘").removesuffix("s").rstrip("'’")]

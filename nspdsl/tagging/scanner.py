@@ -5,11 +5,15 @@ from functools import cache
 from nspdsl.tagging.amounts import read_amount, read_next_period
 from nspdsl.tagging.cardinals import CARDINALS, ORDINAL_SCALES, ORDINALS, SCALES
 from nspdsl.tagging.dates import read_dates
+from nspdsl.tagging.durations import read_duration_parts
 from nspdsl.tagging.fractions import VULGAR
 from nspdsl.tagging.mentions import Mention
 from nspdsl.tagging.months import month_numbers
+from nspdsl.tagging.numerals import PowerLimitError
 from nspdsl.tagging.numeric_dates import read_numeric_dates
+from nspdsl.tagging.periods import find_abbreviated_years
 from nspdsl.tagging.ranges import complete_ranges
+from nspdsl.tagging.stamps import join_late_years, read_stamp
 from nspdsl.tagging.times import NAMED_HOURS, read_time
 from nspdsl.tagging.tokens import Tokens, word_set
 
@@ -17,27 +21,42 @@ from nspdsl.tagging.tokens import Tokens, word_set
 def scan(tokens: Tokens) -> list[Mention]:
     """Every mention in the text, in order and without overlaps."""
     opening_words = _opening_words()
+    periods = {start: (end, year) for start, end, year in find_abbreviated_years(tokens.text)}
     mentions: list[Mention] = []
-    index = floor = 0
+    index = 0
     while index < tokens.count:
         word = tokens.words[index]
-        if (word in opening_words or word[-1].isdecimal()) and (found := _read_at(tokens, index, floor)):
-            mentions += found
-            index = floor = found[-1].after
-        else:
-            index += 1
+        found: list[Mention] = []
+        if tokens.starts[index] in periods:
+            end, year = periods[tokens.starts[index]]
+            found = [Mention(index, tokens.index_from(index, end), year, is_period=True)]
+        elif word in opening_words or word[-1].isdecimal():
+            try:
+                found = _read_at(tokens, index, mentions[-1] if mentions else None)
+            except PowerLimitError as error:
+                # One power that is too long to work out is no reason to refuse the text around it.
+                index, is_first = tokens.index_from(index, error.end), index == tokens.skip(0, "-")
+                if is_first and index == tokens.count:
+                    raise
+                continue
+        mentions += found
+        index = found[-1].after if found else index + 1
     complete_ranges(tokens, mentions)
-    return mentions
+    return join_late_years(tokens, mentions)
 
 
-def _read_at(tokens: Tokens, index: int, floor: int) -> list[Mention]:
+def _read_at(tokens: Tokens, index: int, previous: Mention | None) -> list[Mention]:
+    floor = previous.after if previous else 0
     if _is_inside_a_list(tokens, index, floor):
         return [Mention(index, index + 1, int(tokens.words[index]))]
     if index - 1 > floor and _continues_a_name(tokens, index):
         return []
-    if dates := read_numeric_dates(tokens, index) or read_dates(tokens, index):
-        return dates
-    mention = read_time(tokens, index) or read_amount(tokens, index, floor) or read_next_period(tokens, index)
+    for read in (read_numeric_dates, read_stamp, read_dates, read_duration_parts):
+        if found := read(tokens, index):
+            return found
+    mention = (
+        read_time(tokens, index) or read_amount(tokens, index, previous) or read_next_period(tokens, index)
+    )
     return [mention] if mention else []
 
 

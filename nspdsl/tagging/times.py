@@ -4,9 +4,10 @@ from typing import Final, NamedTuple
 
 from nspdsl.tagging.cardinals import read_below_hundred
 from nspdsl.tagging.context import is_content_word
+from nspdsl.tagging.currencies import currency_before
 from nspdsl.tagging.mentions import Mention
+from nspdsl.tagging.ratios import is_ratio
 from nspdsl.tagging.tokens import Tokens, word_set
-from nspdsl.tagging.units import currency_before
 from nspdsl.values import Duration, Time
 
 NAMED_HOURS: Final = {"noon": 12, "midday": 12, "midnight": 0}
@@ -23,7 +24,13 @@ _CLOCK_PHRASES: Final = (
     ("mark",),
 )
 _GAME_PERIODS: Final = word_set("quarter period half overtime regulation game halftime")
-_PARTS_OF_DAY: Final = {"morning": "am", "afternoon": "pm", "evening": "pm", "night": "night"}
+_PARTS_OF_DAY: Final = {
+    "morning": "am",
+    "afternoon": "pm",
+    "evening": "pm",
+    "night": "night",
+    "tonight": "night",
+}
 _INTRODUCES_A_TIME: Final = word_set("at until till before after around about since by from s is was")
 _INTRODUCES_A_LENGTH: Final = word_set("final lasted lasting consumed consuming took")
 _MINUTE_WORDS: Final = word_set("minute minutes min mins")
@@ -65,6 +72,8 @@ def _read_plain_time(tokens: Tokens, index: int, *, is_expected: bool = False) -
     clock = _read_figures(tokens, index) or _read_spelled(tokens, index)
     if clock is None:
         return None
+    if is_ratio(tokens, index, clock.stop) and not read_meridiem(tokens, clock.stop):
+        return None
     if tokens.words[index + 1] == ":" and clock.is_evident and _is_game_clock(tokens, index, clock.stop):
         seconds = clock.hour * 60 + clock.minute
         seconds = seconds if clock.second is None else seconds * 60 + clock.second
@@ -97,7 +106,9 @@ def _read_named_hour(tokens: Tokens, index: int) -> Mention | None:
 
 def _read_figures(tokens: Tokens, index: int) -> _Clock | None:
     digits = tokens.words[index]
-    if not digits.isdecimal() or len(digits) > 4 or tokens.links_digits(index - 1, (":", ".")):
+    follows_a_date = tokens.words[index - 3] == "/" and tokens.is_year(index - 2)  # "10/Oct/2023:13:55:36"
+    is_later_field = tokens.links_digits(index - 1, (":", ".")) and not follows_a_date
+    if not digits.isdecimal() or len(digits) > 4 or is_later_field:
         return None
     if len(digits) > 2:  # "340pm", "0600 hours"
         is_military = len(digits) == 4 and tokens.words[index + 1] in ("hours", "hrs", "gmt", "utc")
@@ -135,9 +146,11 @@ def _read_spelled(tokens: Tokens, index: int) -> _Clock | None:
 
 def _read_part_of_day(tokens: Tokens, index: int) -> tuple[str, int] | None:
     """The half of the day that "in the morning" or "at night" names. "In the morning raid" names none."""
+    if tokens.words[index] == "tonight":
+        return "night", index + 1
     if tokens.reads(index, "in", "the"):
         index += 2
-    elif tokens.words[index] in ("at", "that", "this"):
+    elif tokens.words[index] in ("at", "that", "this", "tomorrow", "yesterday", "last"):
         index += 1
     else:
         return None

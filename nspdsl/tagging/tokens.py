@@ -3,7 +3,11 @@
 import html
 import re
 from collections.abc import Container
+from functools import cached_property
 from typing import Final
+
+from nspdsl.tagging.conventions import Conventions, find_conventions
+from nspdsl.tagging.identifiers import HIDDEN, hide_identifiers
 
 VULGAR_FRACTIONS: Final = "¼½¾⅐⅑⅒⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
 SUPERSCRIPTS: Final = "⁰¹²³⁴⁵⁶⁷⁸⁹"
@@ -18,6 +22,7 @@ _LETTER: Final = rf"[^\W\d_{VULGAR_FRACTIONS}{SUPERSCRIPTS}]"
 _TOKEN: Final = re.compile(
     rf"""
       (?:https?://|www\.)\S+ | (?<=\S)\[\d{{1,3}}\] | @[A-Z]\d+  # addresses, footnotes and markers are opaque
+    | {HIDDEN}+
     | \x1b\[[\d;]*+[A-Za-z]  # a terminal's colours
     | &(?:\#\d{{1,6}}|[a-z]{{2,6}});
     | [mb]illion(?=[A-Z])  # scraped text runs its lines together
@@ -48,11 +53,17 @@ def _unescape(entity: str) -> str:
 
 
 class Tokens:
-    """A text's tokens, in lower case. Looking a little past either end gives empty words, never an error."""
+    """A text's tokens, in lower case. Looking a little past either end gives empty words, never an error.
 
-    def __init__(self, source: str) -> None:
+    `within` is the document that the text is a part of, such as a cell. Its conventions then hold.
+    """
+
+    def __init__(
+        self, source: str, *, within: "Tokens | None" = None, hides_identifiers: bool = True
+    ) -> None:
+        self._within = within
         self.source = source
-        self.text = fold(source)
+        self.text = hide_identifiers(fold(source)) if hides_identifiers else fold(source)
         self.words: list[str] = []
         self.starts: list[int] = []
         self.ends: list[int] = []
@@ -68,6 +79,10 @@ class Tokens:
         self.starts += [len(source) + 1] * _PADDING
         self.ends += [-1] * _PADDING
 
+    @cached_property
+    def conventions(self) -> Conventions:
+        return self._within.conventions if self._within else find_conventions(self.text)
+
     def written(self, index: int) -> str:
         """The token as the source has it."""
         return self.source[self.starts[index] : self.ends[index]] if self.words[index] else ""
@@ -78,6 +93,16 @@ class Tokens:
 
     def is_digits(self, index: int) -> bool:
         return self.words[index].isdecimal()
+
+    def is_year(self, index: int) -> bool:
+        """Whether the token is four digits from 1800 to 2099, with no decimals."""
+        word = self.words[index]
+        is_in_range = len(word) == 4 and word.isdecimal() and word[:2] in ("18", "19", "20")
+        return is_in_range and not self.links_digits(index + 1, (".",))
+
+    def gap(self, index: int) -> int:
+        """The number of characters between the token and the one before it."""
+        return self.starts[index] - self.ends[index - 1]
 
     def is_glued_letters(self, index: int) -> bool:
         return self.is_glued(index) and self.words[index].isalpha()
@@ -104,6 +129,10 @@ class Tokens:
     def reads(self, index: int, *phrase: str) -> bool:
         """Whether the phrase starts at the token."""
         return index >= 0 and tuple(self.words[index : index + len(phrase)]) == phrase
+
+    def around(self, index: int, reach: int) -> list[str]:
+        """The words within reach of the token, on both sides."""
+        return self.words[max(index - reach, 0) : index + reach + 1]
 
     def index_from(self, index: int, offset: int) -> int:
         """The first token, from `index` on, that starts at the character offset or later."""

@@ -2,6 +2,7 @@
 
 import re
 
+from nspdsl.tagging.periods import find_periods
 from nspdsl.tagging.tags import Tag
 from nspdsl.text.words import content_words
 
@@ -14,8 +15,10 @@ _LOOK_BACK = 12
 
 
 def is_bare_year(tag: Tag, source: str) -> bool:
-    if tag.unit or not (_YEAR.fullmatch(str(tag.value)) and tag.text.isdecimal()):
+    if tag.unit or not _YEAR.fullmatch(str(tag.value)):
         return False
+    if not tag.text.isdecimal():
+        return bool(find_periods(tag.text))
     following = _NEXT_WORD.match(source, tag.end)
     counts_something = following is not None and bool(content_words(following[0]))
     return not counts_something or bool(

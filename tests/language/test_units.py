@@ -11,11 +11,15 @@ from nspdsl import Date, Language, Null, Number
 from nspdsl.language import units
 from nspdsl.language.spelled import UNIT_NAMES, read_quantity, read_unit
 from nspdsl.printing import format_quantity, format_value
-from nspdsl.tagging.units import _UNITS, is_currency
+from nspdsl.tagging.units import _SYMBOLS, _UNITS, is_currency
 
-TAGGED = sorted(set(_UNITS.values()))
+TAGGED = sorted({*_UNITS.values(), *_SYMBOLS.values()})
 # Their sizes differ from place to place, or nothing else measures the same.
-OPAQUE = {"ton", "barrel", "cup", "tablespoon", "teaspoon", "calorie", "volt", "kilowatt-hour"}
+OPAQUE = {
+    "ton", "barrel", "cup", "tablespoon", "teaspoon", "fluid ounce", "calorie", "horsepower",
+    "beat per minute", "revolution per minute", "decibel", "lumen", "lux", "ohm", "newton metre",
+    "kilonewton", "mile per gallon", "milliequivalent", "millisievert",
+}  # fmt: skip
 
 
 def explained(program, *values):

@@ -9,7 +9,8 @@ from nspdsl.tagging import tag
 
 CASES = [
     json.loads(line)
-    for line in (Path(__file__).parents[1] / "cases" / "tags.jsonl").read_text(encoding="utf-8").splitlines()
+    for name in ("tags.jsonl", "tags-in-documents.jsonl")
+    for line in (Path(__file__).parents[1] / "cases" / name).read_text(encoding="utf-8").splitlines()
 ]
 
 

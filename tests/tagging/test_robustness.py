@@ -16,6 +16,7 @@ from nspdsl.values import Date, Time, is_on_calendar
 VOCABULARY = (
     "0 1 3 05 12 29 31 45 500 000 1942 ٣ ½ ² - − – . , / : % $ £ ^ + @N1 &#160; e x k m bn st s İ ß "
     "a and to of the at in on past point minus between over or more half quarter one two twenty second "
+    "FY Q h ( ) ± MEUR kg ratio tonight "
     "third thirds hundred million dozen May Feb march BC AD pm noon night left yard km dollars Rs next year"
 )
 PIECES = st.tuples(st.sampled_from(VOCABULARY.split()), st.sampled_from(["", " ", " ", "\n", "\u00a0"]))
@@ -42,7 +43,23 @@ def test_tags_are_ordered_disjoint_slices(text: str) -> None:
 
 
 @pytest.mark.parametrize(
-    "piece", ["1 ", "11,", "1.", "1-", "1/", "1:", "100 ", "million ", "one hundred and ", "\n ", "a\u0301"]
+    "piece",
+    [
+        "1 ",
+        "11,",
+        "1.",
+        "1-",
+        "1/",
+        "1:",
+        "100 ",
+        "million ",
+        "one hundred and ",
+        "\n ",
+        "a\u0301",
+        "a1-",
+        "1h",
+        "$(1)",
+    ],
 )
 def test_long_repeats(piece: str) -> None:
     check_tags(piece * 1500)
