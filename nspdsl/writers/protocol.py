@@ -2,9 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Final, Protocol
 
 from nspdsl.tagging import Prepared
+
+# A claim comes to a writer as a question: with this in the place of one figure,
+GAP: Final = "___"
+# or, if it has no figure, after these words.
+TRUE_OR_FALSE: Final = "True or false: "
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,10 +22,14 @@ class Draft:
 
 @dataclass(frozen=True, slots=True)
 class Drafts:
-    """The drafts for one input, and the probability that no program applies to it."""
+    """The drafts for one input, and the probability that no program applies to it.
+
+    A writer that can't tell how sure it is clears `has_probabilities`, and the result's score is then None.
+    """
 
     null_probability: float
     drafts: tuple[Draft, ...]
+    has_probabilities: bool = True
 
 
 class ProgramWriter(Protocol):
