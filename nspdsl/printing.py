@@ -1,5 +1,6 @@
 """Values as people read them and as JSON holds them."""
 
+import re
 import sys
 from decimal import MAX_PREC, ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
@@ -12,6 +13,8 @@ SIGNIFICANT_DIGITS: Final = 12
 # Contexts of our own, so that the caller's decimal settings change nothing.
 _EXACT: Final = Context(prec=MAX_PREC)
 _ROUNDED: Final = Context(prec=SIGNIFICANT_DIGITS, rounding=ROUND_HALF_UP)
+# What a terminal would obey: control characters, and the marks that reorder a line.
+_CONTROLS: Final = re.compile("\r(?!\n)|[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 SCALE_WORDS: Final = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
 _MOST_PLACES_WITH_SCALE: Final = 3
@@ -109,3 +112,13 @@ def shorten(text: str, width: int = 40) -> str:
     """Text on one line and cut to a width, to quote in a message."""
     clipped = text if len(text) <= width else text[: width - 3] + "..."
     return "".join(character if character.isprintable() else ascii(character)[1:-1] for character in clipped)
+
+
+def escape_controls(text: str) -> str:
+    """Text that a terminal shows and doesn't obey. Line breaks and tabs stay."""
+    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def print_message(text: str) -> None:
+    """Prints to standard error, with control characters escaped."""
+    print(escape_controls(text), file=sys.stderr, flush=True)

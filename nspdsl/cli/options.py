@@ -33,7 +33,7 @@ File = Annotated[
     typer.Option(
         "--file",
         metavar="FILE",
-        help="Read rows from JSON Lines, JSON, CSV, TSV or Parquet (- for standard input); print JSON Lines.",
+        help="Read rows from JSON, CSV, TSV, Excel or Parquet (- for standard input); print JSON Lines.",
     ),
 ]
 Columns = Annotated[

@@ -1,11 +1,11 @@
-"""Results to standard output, and messages to standard error."""
+"""Results to standard output, and messages to standard error. Neither can carry escape codes."""
 
-import sys
 from collections.abc import Mapping, Sequence
 from typing import Final
 
 from nspdsl.data.json_rows import json_line as json_line
-from nspdsl.printing import format_value, shorten
+from nspdsl.printing import escape_controls, format_value, shorten
+from nspdsl.printing import print_message as print_message
 from nspdsl.values import Value
 
 EXIT_NULL: Final = 1
@@ -14,11 +14,7 @@ EXIT_WRONG_CALL: Final = 2
 
 def print_result(text: str) -> None:
     # Flushed here, where a closed pipe ends the command quietly, and not at exit, where it would not.
-    print(text, flush=True)
-
-
-def print_message(text: str) -> None:
-    print(text, file=sys.stderr)
+    print(escape_controls(text), flush=True)
 
 
 def print_json(data: object) -> None:
@@ -27,6 +23,7 @@ def print_json(data: object) -> None:
 
 def print_table(rows: Sequence[Sequence[str]]) -> None:
     """Rows of cells in aligned columns."""
+    rows = [list(map(escape_controls, row)) for row in rows]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     print_result("\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows))
 

@@ -37,9 +37,14 @@ class RowFile:
     def __str__(self) -> str:
         return os.fspath(self.path)
 
+    @property
+    def label(self) -> str:
+        """What a message calls the file."""
+        return "standard input" if str(self) == "-" else str(self)
+
     def field_names(self, given: Iterable[str]) -> list[str]:
-        names = [name.strip().lower() for name in given]
-        mapped = {column.strip().lower(): name for name, column in self.columns.items()}
+        names = list(map(_normalised, given))
+        mapped = {_normalised(column): name for name, column in self.columns.items()}
         mapped = {column: name for column, name in mapped.items() if self.is_strict or column in names}
         taken = set(mapped.values())
 
@@ -60,6 +65,10 @@ class RowFile:
     def lack(self, missing: Sequence[str]) -> str | None:
         names = [self.columns.get(name, name) for name in missing]
         return "the row has no " + " and no ".join(f'"{name}"' for name in names) if names else None
+
+
+def _normalised(name: str) -> str:
+    return " ".join(name.lower().split())
 
 
 def is_blank(value: object) -> bool:

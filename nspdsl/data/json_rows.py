@@ -9,12 +9,14 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any, Final
 
-from nspdsl.errors import InputError
-from nspdsl.limits import MAX_DIGITS
+from nspdsl.errors import InputError, LimitError
+from nspdsl.limits import MAX_DEPTH, MAX_DIGITS
 from nspdsl.printing import decimal_places, format_number, to_json
 from nspdsl.values import Date, Duration, Null, Pair, Time
 
 _BETWEEN_ITEMS: Final = re.compile(r"[\s,]*")
+# NaN is how pandas spells a missing value.
+_CONSTANTS: Final = {"NaN": None, "Infinity": math.inf, "-Infinity": -math.inf}
 
 
 def _read_decimal(digits: str) -> float | Decimal:
@@ -27,7 +29,9 @@ def _read_integer(digits: str) -> int | Decimal:
     return int(digits) if len(digits) <= MAX_DIGITS else Decimal(digits)
 
 
-_DECODER: Final = json.JSONDecoder(parse_float=_read_decimal, parse_int=_read_integer, strict=False)
+_DECODER: Final = json.JSONDecoder(
+    parse_float=_read_decimal, parse_int=_read_integer, parse_constant=_CONSTANTS.get, strict=False
+)
 _JSON_FAILURES: Final = (json.JSONDecodeError, RecursionError, ArithmeticError)
 
 
@@ -36,6 +40,16 @@ def decode(text: str) -> Any:
         return _DECODER.decode(text)
     except _JSON_FAILURES as error:
         raise InputError(_json_problem(error)) from None
+
+
+def check_depth(data: Any) -> Any:
+    """The data, unless it is nested too deeply to be copied or written."""
+    level = [data]
+    for _ in range(MAX_DEPTH + 1):
+        if not (nested := [each for each in level if isinstance(each, dict | list)]):
+            return data
+        level = [item for each in nested for item in (each.values() if isinstance(each, dict) else each)]
+    raise LimitError(f"nested past the limit of {MAX_DEPTH} levels")
 
 
 def _json_problem(error: Exception) -> str:

@@ -16,7 +16,11 @@ from nspdsl.limits import MAX_LINE_CHARACTERS
 Line: TypeAlias = tuple[int, str]
 
 _UNDECODED_BYTE: Final = re.compile("[\udc80-\udcff]")
-_GZIP_MARK: Final = "\x1f\udc8b"
+_OTHER_FORMS: Final = {
+    "\x1f\udc8b": ("gzipped", ".gz"),
+    "PK\x03\x04": ("zipped, as a workbook is", ".xlsx"),
+    "PAR1\x15": ("Parquet", ".parquet"),
+}
 _PIECE: Final = 2**20
 
 
@@ -32,16 +36,20 @@ def read_lines(file: RowFile) -> Generator[Line, None, None]:
                     raise LimitError(
                         f"line {number}: it is longer than the limit of {MAX_LINE_CHARACTERS:,} characters"
                     )
-                if number == 1 and text.startswith(_GZIP_MARK):
-                    raise InputError(
-                        "line 1: this is gzipped; unzip it, or give it as a file whose name ends in .gz"
-                    )
+                if number == 1:
+                    _refuse_other_forms(text)
                 if (number == 1 and "\0" in text) or _UNDECODED_BYTE.search(text):
                     raise InputError(f"line {number}: {undecodable}")
                 # Files that were joined end to end have a byte order mark at each seam.
                 yield number, text.removeprefix("\ufeff")
     except UnicodeError:
         raise InputError(undecodable) from None
+
+
+def _refuse_other_forms(first_line: str) -> None:
+    for mark, (form, suffix) in _OTHER_FORMS.items():
+        if first_line.startswith(mark):
+            raise InputError(f"line 1: this is {form}; give it as a file whose name ends in {suffix}")
 
 
 def _next_line(stream: TextIO) -> str | None:
@@ -60,6 +68,8 @@ def _opened(name: str, encoding: str) -> Iterator[TextIO]:
     # Undecodable bytes pass here, to be refused with the number of their line.
     decoding: dict[str, Any] = {"encoding": encoding, "errors": "surrogateescape", "newline": ""}
     if name == "-":
+        if sys.stdin is None:
+            raise InputError("it is closed")
         stream = io.TextIOWrapper(sys.stdin.buffer, **decoding)
         try:
             yield stream

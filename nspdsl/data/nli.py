@@ -1,7 +1,6 @@
 """Labelled pairs of a premise and a hypothesis, with or without programs."""
 
 import re
-import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -12,6 +11,7 @@ from nspdsl.data.records import Record, read_rows
 from nspdsl.errors import InputError
 from nspdsl.language import ProgramError, parse, unparse
 from nspdsl.language.rewriting import normalise, rename
+from nspdsl.printing import print_message
 from nspdsl.tagging import Prepared, prepare, tag
 
 # SNLI's marks for a pair on which its annotators didn't agree.
@@ -47,11 +47,14 @@ def read_nli(path: Source) -> list[NliExample]:
     examples = [example for _, example in rows if example]
     if not examples:
         raise InputError(f"{path} has no labelled rows")
+    if skipped := len(rows) - len(examples):
+        print_message(
+            f"{path}: skipped {skipped:,} of {len(rows):,} rows, whose label - or -1 means none, as in SNLI."
+        )
     if {label for label, _ in rows} <= {"0", "1"}:
-        print(
+        print_message(
             f"{path}: the label 0 is read as entailment and 1 as neutral, as in SNLI. "
-            "If 1 means true, write the labels' names.",
-            file=sys.stderr,
+            "If 1 means true, write the labels' names."
         )
     return examples
 

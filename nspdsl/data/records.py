@@ -1,21 +1,22 @@
-"""The one reader of input rows: JSON Lines, JSON, CSV, TSV and Parquet, gzipped or piped."""
+"""The one reader of input rows: JSON Lines, JSON, CSV, TSV, workbooks and Parquet, gzipped or piped."""
 
 import json
 import re
 import zlib
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, starmap
 from typing import Any, Final, TypeVar
 
 from nspdsl.data.fields import RowFile, Source, is_blank
-from nspdsl.data.json_rows import decode, document_items
+from nspdsl.data.json_rows import check_depth, decode, document_items
 from nspdsl.data.layouts import rows_in
 from nspdsl.data.lines import Line, read_lines
 from nspdsl.data.parquet import parquet_items
 from nspdsl.data.tables import table_rows
+from nspdsl.data.workbooks import WORKBOOK_SUFFIXES, workbook_lines
 from nspdsl.errors import InputError
 from nspdsl.printing import shorten
 
@@ -64,7 +65,7 @@ class Record:
         if is_blank(value):
             return None
         try:
-            return decode(value) if isinstance(value, str) else value
+            return check_depth(decode(value)) if isinstance(value, str) else value
         except InputError as error:
             raise InputError(f'"{name}" is {error}') from None
 
@@ -78,18 +79,21 @@ def read_records(path: Source, required: Sequence[str] = ()) -> Iterator[Record]
     """
     file = path if isinstance(path, RowFile) else RowFile(path)
     name = str(file)
-    shown = "standard input" if name == "-" else name
     try:
         if name.lower().endswith((".parquet", ".pq")):
             for number, item in enumerate(parquet_items(file, required), 1):
                 yield from _json_records(file, required, number, item)
             return
+        if name.lower().endswith(WORKBOOK_SUFFIXES):
+            if first := next(rows := workbook_lines(file, required), None):
+                yield from starmap(Record, table_rows(chain([first], rows), file, required))
+            return
         with closing(read_lines(file)) as lines:
             yield from _records(lines, file, required)
     except InputError as error:
-        raise InputError(f"{shown}, {error}") from None
+        raise InputError(f"{file.label}, {error}") from None
     except (OSError, EOFError, zlib.error) as error:
-        raise InputError(f"can't read {shown}: {getattr(error, 'strerror', None) or error}") from None
+        raise InputError(f"can't read {file.label}: {getattr(error, 'strerror', None) or error}") from None
 
 
 def read_rows(path: Source, required: Sequence[str], read: Callable[[Record], _Row]) -> Iterator[_Row]:
@@ -107,7 +111,10 @@ def _records(lines: Iterator[Line], file: RowFile, required: Sequence[str]) -> I
     if first is None:
         return iter(())
     lines = chain([first], lines)
-    if _START_OF_DOCUMENT.match(first[1]):
+    is_document = bool(_START_OF_DOCUMENT.match(first[1]))
+    if not is_document and first[1].lstrip().startswith("{"):
+        is_document, lines = _opens_long_object(lines)
+    if is_document:
         items = document_items("".join(text for _, text in lines), first[0])
         return chain.from_iterable(starmap(partial(_json_records, file, required), items))
     is_json = str(file).lower().removesuffix(".gz").endswith((".jsonl", ".ndjson", ".json"))
@@ -115,6 +122,23 @@ def _records(lines: Iterator[Line], file: RowFile, required: Sequence[str]) -> I
         filled = (line for line in lines if _has_content(line[1]))
         return chain.from_iterable(starmap(partial(_json_line_records, file, required), filled))
     return starmap(Record, table_rows(lines, file, required))
+
+
+def _opens_long_object(lines: Iterator[Line]) -> tuple[bool, Iterator[Line]]:
+    """Whether the first line's object ends on a later line, as when it is indented; and the lines again."""
+    top = [next(lines)]
+    with suppress(InputError):
+        decode(top[0][1].rstrip().removesuffix(","))
+        return False, chain(top, lines)
+    for line in lines:
+        top.append(line)
+        # A brace at the margin opens the next row.
+        if line[1].startswith("{"):
+            break
+    with suppress(InputError):
+        next(document_items("".join(text for _, text in top), 1))
+        return True, chain(top, lines)
+    return False, chain(top, lines)
 
 
 def _without_fence(lines: Iterator[Line]) -> Iterator[Line]:
@@ -145,6 +169,13 @@ def _json_records(file: RowFile, required: Sequence[str], number: int, item: Any
 def _json_record(file: RowFile, required: Sequence[str], number: int, item: Any) -> Record:
     if not isinstance(item, dict):
         return Record(number, {}, "the row is not a JSON object")
-    fields = dict(zip(file.field_names(item), item.values(), strict=True))
+    try:
+        check_depth(item)
+    except InputError as error:
+        return Record(number, {}, f"the row is {error}")
+    names = file.field_names(item)
+    fields = dict(zip(names, item.values(), strict=True))
+    if repeated := next((name for name in required if names.count(name) > 1), None):
+        return Record(number, fields, f'the row has more than one "{repeated}"')
     missing = [name for name in required if fields.get(name) is None]
     return Record(number, fields, file.lack(missing or [n for n in file.wanted(()) if n not in fields]))

@@ -12,12 +12,13 @@ from typing import IO, Any, Final, TypeAlias
 from nspdsl.data.atomic import replacing
 from nspdsl.data.formulas import guarded
 from nspdsl.data.json_rows import decode, json_line
+from nspdsl.data.workbooks import WORKBOOK_SUFFIXES
 from nspdsl.errors import InputError
 
 Row: TypeAlias = Mapping[str, Any]
 
 _DELIMITERS: Final = {".csv": ",", ".tsv": "\t"}
-_UNWRITTEN: Final = ".parquet", ".pq", ".xls", ".xlsx"
+_UNWRITTEN: Final = ".parquet", ".pq", *WORKBOOK_SUFFIXES
 
 
 def delimiter_of(path: Path) -> str | None:

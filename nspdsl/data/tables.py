@@ -1,30 +1,30 @@
-"""CSV and TSV: the header among the first lines, and the cells under it."""
+"""CSV and TSV: the header among the first lines, and the rows under it."""
 
-import csv
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, count, islice
 from typing import Final, NamedTuple
 
+from nspdsl.data.cells import first_row, split_rows
 from nspdsl.data.fields import RowFile, is_blank
 from nspdsl.data.formulas import unguarded
 from nspdsl.data.lines import Line
 from nspdsl.errors import InputError
-from nspdsl.printing import shorten
+from nspdsl.printing import print_message, shorten
 
 # The tab comes first, so that a table of one column keeps its commas.
 _DELIMITERS: Final = "\t,;|"
 _LINES_SEARCHED_FOR_HEADER: Final = 30
-_LONGEST_FIELD: Final = 2**31 - 1
+_MOST_NOTES: Final = 10
 
 
 class _Header(NamedTuple):
-    """Of several readings of the first lines, the greatest is the header."""
+    """The lines `start:stop`, read as the names of columns."""
 
     fields_found: int
-    has_several: bool
-    height: int
     width: int
+    start: int
+    stop: int
     delimiter: str
     names: list[str]
 
@@ -32,21 +32,37 @@ class _Header(NamedTuple):
 def table_rows(
     lines: Iterator[Line], file: RowFile, required: Sequence[str]
 ) -> Iterator[tuple[int, dict[str, str], str | None]]:
-    """Each row's line, its fields, and what is wrong with it."""
-    csv.field_size_limit(_LONGEST_FIELD)
-    top, header = _find_header(lines, file, file.wanted(required))
-    (number, text), delimiter, names = top[-header.height], header.delimiter, header.names
+    """Each row's line, its fields, and what is wrong with it. Skipped lines get a message, unless blank."""
+    notes = count(1)
+
+    def note(text: str) -> None:
+        if (place := next(notes)) <= _MOST_NOTES:
+            print_message(f"{file.label}, {text}" + " (no more of these are shown)" * (place == _MOST_NOTES))
+
+    search = _HeaderSearch(lines, file, file.wanted(required))
+    header, top = search.best(), search.top
+    (number, text), delimiter, names = top[header.start], header.delimiter, header.names
     check_columns(names, file, required, f"line {number}: ")
-    below = chain(top[1 - header.height :], lines)
-    for number, cells in _rows(below, delimiter, padded=f"{delimiter} " in text):
+    if any(title.strip(f'{_DELIMITERS}" \r\n') for _, title in top[: header.start]):
+        note(f"line {number}: this is read as the header, and the lines above it as titles")
+    below = chain(top[header.stop :], lines)
+    for number, cells in split_rows(below, delimiter, len(names), note, padded=f"{delimiter} " in text):
         if cells is None:
             yield number, {}, 'the row has a stray or unclosed quote; inside quotes, write " as ""'
-        elif not all(map(is_blank, cells)) and file.field_names(cells) != names:
+        elif header.width > 1 and file.field_names(cells) == names:
+            note(f"line {number}: this repeats the header, and is skipped")
+        elif not all(map(is_blank, cells)):
             fields = {name: unguarded(cell) for name, cell in zip(names, cells, strict=False) if name}
             error = file.lack([name for name in required if is_blank(fields.get(name))])
             if not all(map(is_blank, cells[len(names) :])):
                 error = f"the row has more cells than the header; put cells that hold {delimiter!r} in quotes"
             yield number, fields, error
+
+
+def has_columns(lines: Iterator[Line], file: RowFile, required: Sequence[str]) -> bool:
+    """Whether a header among the first lines names all the fields."""
+    wanted = file.wanted(required)
+    return _HeaderSearch(lines, file, wanted).best().fields_found == len({*wanted})
 
 
 def check_columns(names: Sequence[str], file: RowFile, required: Sequence[str], where: str = "") -> None:
@@ -57,46 +73,56 @@ def check_columns(names: Sequence[str], file: RowFile, required: Sequence[str], 
             f'{where}there is no "{file.columns.get(missing, missing)}" column; '
             f"the columns are {shorten(', '.join(own), 120)}{advice}"
         )
-    for name, count in Counter(filter(None, names)).items():
-        if count > 1:
-            raise InputError(f'{where}{count} columns are named "{shorten(name)}"')
+    for name, uses in Counter(filter(None, names)).items():
+        if uses > 1:
+            raise InputError(f'{where}{uses} columns are named "{shorten(name)}"')
 
 
-def _find_header(lines: Iterator[Line], file: RowFile, wanted: Sequence[str]) -> tuple[list[Line], _Header]:
-    """The lines that were read, and the header among them. Titles and notes may stand above it."""
-    top, readings = list[Line](), []
-    for line in islice(lines, _LINES_SEARCHED_FOR_HEADER):
-        for delimiter in _DELIMITERS:
-            names = file.field_names(next(csv.reader([line[1]], delimiter=delimiter, skipinitialspace=True)))
-            width = sum(map(bool, names))
-            readings.append(_Header(len({*wanted} & {*names}), width > 1, -len(top), width, delimiter, names))
-        top.append(line)
-        best = max(readings, key=lambda each: each[:4])
-        # No later line can do better, and a pipe's next one may be slow to come.
-        if best.fields_found == len({*wanted}) and (best.has_several or (wanted and str(file) == "-")):
-            break
-    return top, best
+class _HeaderSearch:
+    """Reads no more lines than it needs, since a pipe's next may be slow to come. `top` holds those read."""
 
+    def __init__(self, lines: Iterator[Line], file: RowFile, wanted: Sequence[str]) -> None:
+        self.top: list[Line] = []
+        self._lines, self._file, self._wanted = islice(lines, _LINES_SEARCHED_FOR_HEADER), file, {*wanted}
 
-def _rows(lines: Iterator[Line], delimiter: str, *, padded: bool) -> Iterator[tuple[int, list[str] | None]]:
-    """Each row's line and cells, or None for cells that can't be told apart."""
-    given_back: deque[Line] = deque()
-    taken: list[Line] = []
+    def best(self) -> _Header:
+        """The first line that names every field. Failing that, the nearest to it."""
+        tried, headers = [], self._headers()
+        for header in headers:
+            if header.fields_found == len(self._wanted) and (self._wanted or header.width > 1):
+                may_be_title = header.width == 1 and str(self._file) != "-"
+                return (self._under_title(headers) if may_be_title else None) or header
+            tried.append(header)
+        return max(tried, key=lambda each: (each.fields_found, each.width > 1))
 
-    def feed() -> Iterator[str]:
-        while line := given_back.popleft() if given_back else next(lines, None):
-            taken.append(line)
-            yield line[1]
+    def _under_title(self, headers: Iterator[_Header]) -> _Header | None:
+        """A title may be a field's name, as in "Text". Then a header follows, and all its rows fit it."""
+        header = next((each for each in headers if each.width), None)
+        if header is None or header.fields_found < len(self._wanted) or header.width == 1:
+            return None
+        rows = [self._read(each.start, header.delimiter) for each in headers if each.width]
+        return header if rows and all(len(row.names) == len(header.names) for row in rows) else None
 
-    while True:
-        try:
-            for cells in csv.reader(feed(), delimiter=delimiter, skipinitialspace=padded, strict=True):
-                yield taken[0][0], cells
-                taken.clear()
-            return
-        except csv.Error:
-            # A stray quote must not swallow the rows below it. In TSV it is often just a character.
-            number, text = taken[0]
-            given_back.extendleft(reversed(taken[1:]))
-            taken.clear()
-            yield number, text.rstrip("\r\n").split("\t") if delimiter == "\t" else None
+    def _headers(self) -> Iterator[_Header]:
+        start = 0
+        while self._has_line(start):
+            readings = [self._read(start, delimiter) for delimiter in _DELIMITERS]
+            yield max(readings, key=lambda each: (each.fields_found, each.width))
+            start += 1
+
+    def _read(self, start: int, delimiter: str) -> _Header:
+        stop = start
+
+        def feed() -> Iterator[str]:
+            nonlocal stop
+            while self._has_line(stop):
+                stop += 1
+                yield self.top[stop - 1][1]
+
+        names = self._file.field_names(first_row(feed(), delimiter, padded=True, strict=False) or ())
+        return _Header(len(self._wanted & {*names}), sum(map(bool, names)), start, stop, delimiter, names)
+
+    def _has_line(self, index: int) -> bool:
+        if index == len(self.top):
+            self.top += islice(self._lines, 1)
+        return index < len(self.top)

@@ -53,7 +53,7 @@ def test_drop_from_hugging_face(saved, spans, types, expected):
 
 def test_snli_from_hugging_face(saved, capsys):
     assert [each.label for each in read_nli(saved(PAIRS))] == ["entailment", "contradiction", "neutral"]
-    assert capsys.readouterr().err == ""
+    assert "skipped 1 of 4 rows" in (message := capsys.readouterr().err) and "0 is read" not in message
 
 
 def test_labels_that_may_mean_true_and_false_get_a_message(saved, capsys):

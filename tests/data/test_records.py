@@ -48,6 +48,8 @@ def test_every_form_gives_the_clean_rows(path: Path, tmp_path: Path) -> None:
         '// exported\n{"A": "1", "b": "2"},\n# end\n',
         '{\n "a": "1",\n "b": "2"\n}\n',
         '[{"a": "1", "b": "2"}]',
+        '{"a": "1",\n "b": "2"}\n',
+        '{ "a":\n"1"\n, "b": "2"\n}',
     ],
 )
 def test_other_forms(content: str, tmp_path: Path) -> None:
@@ -78,6 +80,27 @@ def test_cells_are_kept_as_they_are(tmp_path: Path) -> None:
     assert read(tmp_path, f"a,b\n{'x' * 500_000},1\n")[0].text("a") == "x" * 500_000
     quotes = read(tmp_path, 'a\tb\n"Go," he said\t1\n"open\t2\nlast\t3\n')
     assert [record.text("a") for record in quotes] == ['"Go," he said', '"open', "last"]
+
+
+def test_a_row_that_is_nested_too_deeply_gets_an_error(tmp_path: Path) -> None:
+    deep = "[" * 600 + "]" * 600
+    for content in f'{{"a": {deep}}}\n{{"a": 1}}', f'[{{"a": {deep}}}, {{"a": 1}}]':
+        errors = [record.error for record in read(tmp_path, content)]
+        assert errors == ["the row is nested past the limit of 200 levels", None]
+    with pytest.raises(InputError, match="200 levels"):
+        read(tmp_path, f"a\n{deep}")[0].structure("a")
+
+
+def test_a_field_that_is_nan_or_is_given_twice_is_not_guessed(tmp_path: Path) -> None:
+    errors = [record.error for record in read(tmp_path, '{"a": NaN}\n{"a": 1, "A": 2}')]
+    assert errors == ['the row has no "a"', 'the row has more than one "a"']
+
+
+def test_an_endless_line_is_refused_before_its_end(tmp_path: Path) -> None:
+    # The file is cut short, so reading it to its end would be another error.
+    content = gzip.compress(b"x" * 2**20) * 600 + b"\x1f"
+    with pytest.raises(InputError, match="line 1: it is longer than the limit of 40,000,000 characters"):
+        read(tmp_path, content, "rows.gz")
 
 
 def test_json_numbers_keep_their_digits(tmp_path: Path) -> None:

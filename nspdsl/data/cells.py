@@ -1,0 +1,80 @@
+"""The cells of delimited lines, where a quote may enclose a cell or be just a character."""
+
+import csv
+import re
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise
+from typing import Final
+
+from nspdsl.data.lines import Line
+from nspdsl.limits import MAX_LINE_CHARACTERS
+
+_ID: Final = re.compile(r"\S*\d\S*")
+_SERIAL_NUMBER: Final = re.compile(r"[0-9]{1,18}")
+
+
+def first_row(texts: Iterable[str], delimiter: str, *, padded: bool, strict: bool) -> list[str] | None:
+    """The cells of the first row, which may take several lines. None if its quotes are wrong."""
+    # The limit is the whole process's, so it is put back.
+    limit = csv.field_size_limit(MAX_LINE_CHARACTERS)
+    try:
+        return next(csv.reader(texts, delimiter=delimiter, skipinitialspace=padded, strict=strict), [])
+    except csv.Error:
+        return None
+    finally:
+        csv.field_size_limit(limit)
+
+
+def split_rows(
+    lines: Iterator[Line], delimiter: str, width: int, note: Callable[[str], None], *, padded: bool
+) -> Iterator[tuple[int, list[str] | None]]:
+    """Each row's line and cells, or None for cells that can't be told apart.
+
+    `note` is told of lines that could be one row with a quoted cell, or several rows of this `width`.
+    """
+    given_back: deque[Line] = deque()
+    taken: list[Line] = []
+
+    def feed() -> Iterator[str]:
+        while line := given_back.popleft() if given_back else next(lines, None):
+            taken.append(line)
+            yield line[1]
+
+    while True:
+        cells = first_row(feed(), delimiter, padded=padded, strict=True)
+        if not taken:
+            return
+        number, text = taken[0]
+        unquoted = text.rstrip("\r\n").split(delimiter)
+        if cells and len(taken) > 1 and (starts := _starts_of_rows(taken, delimiter, width, padded)):
+            # Tab-separated files often have no quoting, while in CSV it is the rule.
+            is_stray = len(cells) != width or (width > 1 and (delimiter == "\t" or _counts_up(starts)))
+            readings = f"{len(starts):,} rows with stray quotes", "one row with a quoted cell"
+            chosen, other = readings if is_stray else reversed(readings)
+            note(f"line {number}: lines {number} to {taken[-1][0]} are read as {chosen}, but may be {other}")
+            cells = None if is_stray else cells
+        elif cells and delimiter == "\t" and len(taken) == 1 and len(cells) < width == len(unquoted):
+            cells = unquoted
+        if cells is None:
+            # A stray quote must not swallow the rows below it.
+            given_back.extendleft(reversed(taken[1:]))
+            cells = unquoted if delimiter == "\t" else None
+        taken.clear()
+        yield number, cells
+
+
+def _starts_of_rows(lines: list[Line], delimiter: str, width: int, padded: bool) -> list[str]:
+    """The first cell of each line, if every line would also be a whole row on its own."""
+    texts = [text for _, text in lines if text.strip()]
+    is_prose = delimiter != "\t" and not padded and all(f"{delimiter} " in text for text in texts[1:])
+    # Only a program that quotes its cells doubles the quotes in them.
+    if is_prose or any('""' in text or text.count(delimiter) != width - 1 for text in texts):
+        return []
+    starts = [text.partition(delimiter)[0].strip() for text in texts]
+    lacks_ids = width > 1 and _ID.fullmatch(starts[0]) and not all(map(_ID.fullmatch, starts))
+    return [] if lacks_ids else starts
+
+
+def _counts_up(cells: list[str]) -> bool:
+    return all(map(_SERIAL_NUMBER.fullmatch, cells)) and all(int(a) + 1 == int(b) for a, b in pairwise(cells))
