@@ -8,10 +8,8 @@ from collections.abc import Callable, Sequence
 from datetime import timedelta
 from typing import TypeVar
 
-import rich.progress
-from rich.console import Console
-
 _SECONDS_BETWEEN_LINES = 30
+_SECONDS_BEFORE_FIRST_LINE = 5
 _LOSS_MEMORY = 0.95
 _CHUNK = 128
 
@@ -25,6 +23,10 @@ class Progress:
         self._resumed = done
         self._started = self._printed = time.monotonic()
         self._loss: float | None = None
+        # Imported late, so that commands with no bar start quickly.
+        import rich.progress
+        from rich.console import Console
+
         console = Console(stderr=True)
         columns = rich.progress.BarColumn(), rich.progress.TextColumn("{task.description}", markup=False)
         self._bar = rich.progress.Progress(
@@ -57,6 +59,21 @@ class Progress:
         if self._shown and self._bar.disable and is_due:
             print(line, file=sys.stderr, flush=True)
             self._printed = now
+
+
+class Tally:
+    """A line now and then, for work of unknown length. A short run prints nothing."""
+
+    def __init__(self, description: str) -> None:
+        self._description, self._done, self._started = description, 0, time.monotonic()
+        self._due = self._started + _SECONDS_BEFORE_FIRST_LINE
+
+    def advance(self) -> None:
+        self._done += 1
+        if (now := time.monotonic()) >= self._due:
+            spent = timedelta(seconds=round(now - self._started))
+            print(f"{self._description}: {self._done:,} in {spent}", file=sys.stderr, flush=True)
+            self._due = now + min(now - self._started, _SECONDS_BETWEEN_LINES)
 
 
 def in_chunks(

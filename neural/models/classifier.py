@@ -10,6 +10,7 @@ from transformers import AutoModelForSequenceClassification
 
 from nspdsl.claims.labels import Label
 from nspdsl.errors import InputError, LimitError
+from nspdsl.evidence.tokens import on_one_line
 from nspdsl.settings import ClassifierSettings
 
 from ..runtime.adapters import make_trainable
@@ -90,9 +91,7 @@ class Classifier(torch.nn.Module):
         return self.model(**batch.to(self.model.device)).logits
 
     def _tokenize(self, pairs: Sequence[tuple[str, ...]]) -> Any:
-        premises, hypotheses = (
-            [" ".join(text.split()) for text in texts] for texts in zip(*pairs, strict=True)
-        )
+        premises, hypotheses = (list(map(on_one_line, texts)) for texts in zip(*pairs, strict=True))
         return self.tokenizer(
             premises, hypotheses, padding=True, split_special_tokens=True, verbose=False, return_tensors="pt"
         )

@@ -12,6 +12,7 @@ from transformers import AutoModel
 
 from nspdsl.batching import in_batches
 from nspdsl.errors import LimitError
+from nspdsl.evidence.tokens import on_one_line
 from nspdsl.settings import RuleClassifierSettings
 
 from ..runtime.adapters import make_trainable
@@ -98,7 +99,7 @@ class RuleClassifier(torch.nn.Module):
         return torch.split(logits.sigmoid().cpu(), [len(row.heads) for row in rows])
 
     def _row(self, context: str, claims: Sequence[str], labels: Sequence[bool]) -> RuleInput:
-        pairs = [(" ".join(context.split()), " ".join(claim.split())) for claim in claims]
+        pairs = [(on_one_line(context), on_one_line(claim)) for claim in claims]
         encoded = self.tokenizer(pairs, split_special_tokens=True, return_token_type_ids=True, verbose=False)
         tokens: list[tuple[int, ...]] = []
         heads = []

@@ -9,7 +9,7 @@ import typer
 
 from nspdsl.cli import options, plugin
 from nspdsl.cli.output import print_json, print_message
-from nspdsl.cli.results import check_outputs, save_page
+from nspdsl.cli.results import check_outputs, refuse_dash, save_page
 from nspdsl.cli.scores import print_nli_scores, print_qa_scores, print_rule_scores
 from nspdsl.data.atomic import replace_file
 from nspdsl.data.json_rows import json_line
@@ -61,7 +61,8 @@ def nli(
 
     if folds is None and (grouped or max_folds or config or out):
         raise InputError("--grouped, --max-folds, --config and --out go with --folds")
-    check_outputs([file], predictions, html)
+    refuse_dash(out)
+    check_outputs([file, config], predictions, html)
     every_row = read_nli(options.row_file(file, column, encoding, options.NLI_FIELDS))
     examples = sample_of(every_row, sample)
     neural = plugin.neural()

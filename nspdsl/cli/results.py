@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import select
+import stat
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, suppress
@@ -17,6 +18,7 @@ from nspdsl.data.fields import Source
 from nspdsl.data.records import Record, read_records
 from nspdsl.data.row_writer import Row, delimiter_of, row_writer
 from nspdsl.errors import InputError
+from nspdsl.progress import Tally
 from nspdsl.viewable import Viewable
 
 if TYPE_CHECKING:
@@ -39,6 +41,8 @@ class Results(ExitStack):
         self._out, self._html, self._is_piped = out, html, "-" in map(str, inputs)
         self._write: Callable[[Row], object] = print_json
         self._page: Page | None = None
+        self._progress = Tally("rows written")
+        self._count, self._faults, self._first_fault = 0, 0, ""
 
     def __enter__(self) -> Results:
         if self._html:
@@ -48,11 +52,15 @@ class Results(ExitStack):
             self.push(self._save_page)
         if self._out:
             self._write = self.enter_context(row_writer(self._out))
+        self.push(self._keep_older_files)
         return self
 
     def add(self, result: Any, identity: Row | None = None) -> None:
         row = result if isinstance(result, Mapping) else result.to_json()
         self._write({**(identity or {}), **row})
+        self._count += 1
+        if self._out:
+            self._progress.advance()
         if self._page:
             self._page.add(result, (identity or {}).get("id"))
 
@@ -62,6 +70,7 @@ class Results(ExitStack):
             self.add(result)
             return
         print_plain(result)
+        self._count += 1
         if self._page:
             self._page.add(result)
 
@@ -77,9 +86,7 @@ class Results(ExitStack):
 
         A bad row, or one where `read` raises `InputError`, gets an `error`, its `line`, and null for `keys`.
         """
-        count, faults, first_fault = 0, 0, ""
         for batch in _batches(records, batch_size, self._is_piped):
-            count += len(batch)
             readings = [_try_reading(record, read) for record in batch]
             inputs = [reading for reading in readings if not isinstance(reading, InputError)]
             answers = iter(answer_all(inputs) if inputs else ())
@@ -87,17 +94,23 @@ class Results(ExitStack):
                 identity = {"id": record.fields["id"]} if "id" in record.fields else {}
                 if isinstance(reading, InputError):
                     self.add({**dict.fromkeys(keys), "error": str(reading), "line": record.line}, identity)
-                    faults, first_fault = faults + 1, first_fault or f"line {record.line}: {reading}"
+                    self._faults += 1
+                    self._first_fault = self._first_fault or f"line {record.line}: {reading}"
                 else:
                     self.add(next(answers), identity)
-        if faults == count and self._out and self._out.is_file() and self._out.stat().st_size:
-            raise InputError(
-                f"no row gave a result, so {self._out} is left as it was; {first_fault or 'there are none'}"
-            )
-        if not count:
+        self._keep_older_files(None)
+        if not self._count:
             print_message("The file holds no rows.")
-        elif faults and self._out:
-            print_message(f"{faults:,} of {count:,} rows got an error. The first is on {first_fault}")
+        elif self._faults and self._out:
+            print_message(
+                f"{self._faults:,} of {self._count:,} rows got an error. The first is on {self._first_fault}"
+            )
+
+    def _keep_older_files(self, failure: object, *_: object) -> None:
+        for path in filter(None, (self._out, self._html)):
+            if not failure and self._faults == self._count and path.is_file() and path.stat().st_size:
+                cause = self._first_fault or "there are none"
+                raise InputError(f"no row gave a result, so {path} is left as it was; {cause}")
 
     def _save_page(self, failure: object, *_: object) -> None:
         if self._page and self._html and not failure:
@@ -117,13 +130,28 @@ def save_page(result: Viewable, path: Path | None) -> None:
 
 def check_outputs(inputs: Iterable[Source | None], *outputs: Path | None) -> None:
     """Refuses a path that can't be written, or that is an input or another output."""
-    taken = {os.path.realpath(path): path for path in inputs if path}
+    taken = {_identity(path): "standard input" if str(path) == "-" else path for path in inputs if path}
     for path in filter(None, outputs):
-        if (real := os.path.realpath(path)) in taken:
-            raise InputError(f"writing {path} would overwrite {taken[real]}: choose another name")
+        refuse_dash(path)
+        if (identity := _identity(path)) in taken:
+            raise InputError(f"writing {path} would overwrite {taken[identity]}: choose another name")
         check_writable(path)
         delimiter_of(path)
-        taken[real] = path
+        taken[identity] = path
+
+
+def refuse_dash(output: Source | None) -> None:
+    if str(output) == "-":
+        raise InputError("only the rows of --out can go to standard output: give a name in place of -")
+
+
+def _identity(path: Source) -> object:
+    """The same for every name of one file, and for standard input if that is the file."""
+    with suppress(AttributeError, OSError, ValueError):
+        status = os.fstat(sys.stdin.fileno()) if str(path) == "-" else os.stat(path)
+        if stat.S_ISREG(status.st_mode):
+            return status.st_dev, status.st_ino
+    return os.path.realpath(path)
 
 
 def _batches(records: Iterable[Record], size: int, is_piped: bool) -> Iterator[list[Record]]:

@@ -7,6 +7,7 @@ import typer
 
 from nspdsl.cli import options, plugin
 from nspdsl.cli.output import print_message
+from nspdsl.cli.results import refuse_dash
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Train a model.")
 Folder = Annotated[str, typer.Option(metavar="DIR", help="The model folder to write.")]
@@ -30,6 +31,7 @@ def _add_command(task: str, fields: Sequence[str], usage: str, dev_help: str) ->
         column: options.Columns = None,
         encoding: options.Encoding = "utf-8",
     ) -> None:
+        refuse_dash(out)
         rows = [options.row_file(path, column, encoding, fields, alone=len(files) == 1) for path in files]
         held_out = options.row_file(dev, column, encoding, fields, alone=False) if dev else None
         fit = getattr(plugin.neural(), f"train_{task}")

@@ -9,6 +9,9 @@ from typing import Any, NamedTuple
 
 from nspdsl.tagging import Prepared
 
+# Half a surrogate pair, as JSON holds for a cut emoji, makes a tokenizer raise.
+_BLANK = re.compile(r"[\s\ud800-\udfff]")
+
 
 @dataclass(frozen=True, slots=True)
 class Place:
@@ -29,7 +32,7 @@ class Token(NamedTuple):
 def tokens_of(tokenizer: Any, source: str) -> tuple[Token, ...]:
     """The text's tokens, less those of blanks alone. A `</s>` in it is just text."""
     encoded = tokenizer(
-        re.sub(r"[\s\ud800-\udfff]", " ", source),
+        _BLANK.sub(" ", source),
         add_special_tokens=False,
         split_special_tokens=True,
         return_offsets_mapping=True,
@@ -37,6 +40,11 @@ def tokens_of(tokenizer: Any, source: str) -> tuple[Token, ...]:
     )
     pairs = zip(encoded.input_ids, encoded.offset_mapping, strict=True)
     return tuple(Token(id_, start, end) for id_, (start, end) in pairs if source[start:end].strip())
+
+
+def on_one_line(text: str) -> str:
+    """The text with single blanks, fit for any tokenizer."""
+    return " ".join(_BLANK.sub(" ", text).split())
 
 
 def covering(tokens: Sequence[Token], start: int, end: int) -> range:

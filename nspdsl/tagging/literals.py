@@ -15,6 +15,8 @@ from nspdsl.values import SECONDS_IN, Date, Duration, Value
 
 _MONTHS_IN: Final = {"year": 12, "month": 1}
 _RATIO: Final = re.compile(rf"(-?\d{{1,{MAX_DIGITS}}}) ?/ ?(\d{{1,{MAX_DIGITS}}})")
+# In prose "1,3" may be a list, but one value has no other reading. "1,250" stays a thousand and more.
+_DECIMAL_COMMA: Final = re.compile(r"\A([^\w.,]*+(?:\d++(?=,\d\d?\b)|\d{1,3}(?=,\d{4})|0)),(?=\d+[^\d,]*\Z)")
 
 
 def read_value(text: str) -> Value | None:
@@ -23,7 +25,7 @@ def read_value(text: str) -> Value | None:
     Raises LimitError for a text or a number that is too long.
     """
     check_length(text)
-    tokens = Tokens(text.strip().removeprefix("+"), hides_identifiers=False)
+    tokens = Tokens(_DECIMAL_COMMA.sub(r"\1.", text.strip().removeprefix("+")), hides_identifiers=False)
     if ratio := _RATIO.fullmatch(tokens.text):
         return checked_number(Fraction(int(ratio[1]), int(ratio[2]))) if int(ratio[2]) else None
     if tokens.count == 1 and tokens.words[0] in month_numbers():

@@ -40,6 +40,14 @@ def test_any_validated_answer_counts():
     [
         (29, ("29",), "number", 29),
         (" 1,250 ", ("1,250",), "number", 1250),
+        ("3 285", ("3285",), "number", 3285),
+        ("3\u202f285 people", ("3285 people",), "number", 3285),
+        ("37,5", ("37.5",), "number", 37.5),
+        ("-0,125", ("-0.125",), "number", -0.125),
+        ("€37,50", ("€37.50",), "number", 37.5),
+        ("1.234,5", ("1234.5",), "number", 1234.5),
+        ("1990,1991", ("1990,1991",), "span", None),
+        (["37,5 %", float("nan"), "Nan"], ("37.5 %", "Nan"), "spans", None),
         ("two apples", ("two apples",), "number", 2),
         ("second", ("second",), "span", None),
         ("3 March 1942", ("3 March 1942",), "date", None),
@@ -56,6 +64,8 @@ def test_answers_are_read_from_each_form(given, spans, kind, number):
 
 def test_a_blank_answer_is_none_and_a_strange_one_an_error():
     assert Answer.read({"number": "", "date": NO_DATE, "spans": []}) is Answer.read(" ") is None
+    for missing in float("nan"), float("inf"), "NaN", "nan", "#DIV/0!", {"number": float("nan")}:
+        assert Answer.read(missing) is None
     for strange in True, [["a"]], {"text": "a"}:
         with pytest.raises(InputError, match="answer"):
             Answer.read(strange)
@@ -63,7 +73,21 @@ def test_a_blank_answer_is_none_and_a_strange_one_an_error():
 
 @pytest.mark.parametrize(
     ("given", "step"),
-    [("2.50", "0.01"), ("1,250", 1), ("4.1 million", 100_000), (1e-05, "0.00001"), ("1/2", 0), ("0", 1)],
+    [
+        ("2.50", "0.01"),
+        ("1,250", 1),
+        ("4.1 million", 100_000),
+        (1e-05, "0.00001"),
+        ("1/2", 0),
+        ("0", 1),
+        ("0.00", "0.01"),
+        (".5", "0.1"),
+        ("3 285", 1),
+        ("1.234.567", 1),
+        ("37,50", "0.01"),
+        ("2½", 0),
+        ("2 dozen", 1),
+    ],
 )
 def test_a_number_is_as_precise_as_its_last_digit(given, step):
     assert Answer.read(given).step == Fraction(step)
