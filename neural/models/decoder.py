@@ -20,7 +20,7 @@ from nspdsl.decoding import Cursor, Scope
 from nspdsl.decoding.beams import Beam, Option, step
 from nspdsl.decoding.pointers import Pointers, with_symbols
 from nspdsl.errors import InputError, LimitError
-from nspdsl.evidence.tokens import Place, covering, tokens_and_places, tokens_of
+from nspdsl.evidence.tokens import Place, covering, tokens_and_places, tokens_of, without_surrogates
 from nspdsl.features.v1.words import words_of
 from nspdsl.language import Signature
 from nspdsl.settings import DecoderSettings
@@ -109,6 +109,7 @@ class ProgramDecoder(torch.nn.Module):
 
     def tokenize(self, text: str) -> list[int]:
         """The text's own tokens. A `</s>` in it is just text."""
+        text = without_surrogates(text)
         return list(
             self.tokenizer(text, add_special_tokens=False, split_special_tokens=True, verbose=False).input_ids
         )

@@ -3,7 +3,6 @@
 import json
 import shlex
 import shutil
-import sys
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -18,6 +17,7 @@ from nspdsl.data.splits import digest
 from nspdsl.errors import InputError
 from nspdsl.language import Call, Language, Node, Signature, walk
 from nspdsl.language.rewriting import quotes_in
+from nspdsl.printing import print_message
 from nspdsl.settings import LoopSettings, PartSettings, read_config, updated
 
 from ..runtime.adapters import set_trained_weights, trained_weights
@@ -130,7 +130,7 @@ class Run:
 
     def say(self, message: str) -> None:
         if self.accelerator.is_main_process:
-            print(message, file=sys.stderr)
+            print_message(message)
 
     def say_faults(self, faults: Sequence[str]) -> None:
         for fault in faults[:_FAULTS_SHOWN]:

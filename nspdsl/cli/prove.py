@@ -7,9 +7,9 @@ import typer
 from nspdsl.cli import options, plugin
 from nspdsl.cli.output import print_result
 from nspdsl.cli.results import Results, opened
-from nspdsl.rules.fallback import ClassifierAnswer
 
 if TYPE_CHECKING:
+    from nspdsl.rules.fallback import ClassifierAnswer
     from nspdsl.rules.proofs import Conclusion
 
 _TEXTS: Final = ("context", "claim")

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from nspdsl.tagging import Prepared
 
 # Half a surrogate pair, as JSON holds for a cut emoji, makes a tokenizer raise.
-_BLANK = re.compile(r"[\s\ud800-\udfff]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +32,7 @@ class Token(NamedTuple):
 def tokens_of(tokenizer: Any, source: str) -> tuple[Token, ...]:
     """The text's tokens, less those of blanks alone. A `</s>` in it is just text."""
     encoded = tokenizer(
-        _BLANK.sub(" ", source),
+        re.sub(r"\s", " ", without_surrogates(source)),
         add_special_tokens=False,
         split_special_tokens=True,
         return_offsets_mapping=True,
@@ -42,9 +42,13 @@ def tokens_of(tokenizer: Any, source: str) -> tuple[Token, ...]:
     return tuple(Token(id_, start, end) for id_, (start, end) in pairs if source[start:end].strip())
 
 
+def without_surrogates(text: str) -> str:
+    return _SURROGATE.sub(" ", text)
+
+
 def on_one_line(text: str) -> str:
     """The text with single blanks, fit for any tokenizer."""
-    return " ".join(_BLANK.sub(" ", text).split())
+    return " ".join(without_surrogates(text).split())
 
 
 def covering(tokens: Sequence[Token], start: int, end: int) -> range:

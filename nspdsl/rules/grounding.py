@@ -7,10 +7,8 @@ from typing import NamedTuple
 
 from nspdsl.errors import LimitError
 from nspdsl.limits import MAX_RULE_INSTANCES
+from nspdsl.rules.counting import MATCHES_PER_INSTANCE, count_instances
 from nspdsl.rules.logic import Atom, Binding, Rule, SignedAtom, is_variable
-
-# Matches that lead nowhere cost time too, though less than instances do.
-_MOST_MATCHES = 10 * MAX_RULE_INSTANCES
 
 
 class Instance(NamedTuple):
@@ -20,6 +18,10 @@ class Instance(NamedTuple):
 
 
 def ground(rules: Sequence[Rule], entities: Sequence[str]) -> list[Instance]:
+    """Raises LimitError if there are too many."""
+    at_most = sum(len(entities) ** len(_variables(rule)) for rule in rules)
+    if at_most > MAX_RULE_INSTANCES and count_instances(rules, entities, MAX_RULE_INSTANCES) is None:
+        raise _too_many()
     return _Grounder(rules, entities).instances
 
 
@@ -69,7 +71,7 @@ class _Grounder:
 
     def _joined(self, patterns: list[tuple[Atom, bool]], newest: Atom, binding: Binding) -> Iterator[Binding]:
         self._matches += 1
-        if self._matches > _MOST_MATCHES:
+        if self._matches > MATCHES_PER_INSTANCE * MAX_RULE_INSTANCES:
             raise _too_many()
         if not patterns:
             yield binding
@@ -87,18 +89,19 @@ class _Grounder:
     def _add(self, rule: Rule, binding: Binding) -> None:
         """A variable that no positive condition binds stands for each entity in turn."""
         literals = *rule.conditions, rule.conclusion
-        free = list(
-            dict.fromkeys(name for each in literals for name in each.atom.variables if name not in binding)
-        )
+        free = [name for name in _variables(rule) if name not in binding]
         for values in product(self._entities, repeat=len(free)):
             whole = {**binding, **dict(zip(free, values, strict=True))}
             *conditions, conclusion = (each.bound(whole) for each in literals)
             self.instances.append(Instance(rule, tuple(conditions), conclusion))
-            if len(self.instances) > MAX_RULE_INSTANCES:
-                raise _too_many()
             if conclusion.positive and conclusion.atom not in self._found:
                 self._found[conclusion.atom] = None
                 self._pending.append(conclusion.atom)
+
+
+def _variables(rule: Rule) -> list[str]:
+    literals = *rule.conditions, rule.conclusion
+    return list(dict.fromkeys(name for each in literals for name in each.atom.variables))
 
 
 def _too_many() -> LimitError:

@@ -1,5 +1,6 @@
 import json
 from itertools import product
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -9,6 +10,7 @@ from typer.testing import CliRunner
 from nspdsl.cli.commands import app
 from nspdsl.errors import InputError, LimitError
 from nspdsl.rules import Theory, grounding, prove
+from nspdsl.rules.counting import count_instances
 
 FIGURE_2 = (
     "If someone sees the rabbit then they like the rabbit. The bear needs the tiger. "
@@ -75,6 +77,18 @@ def test_rules_that_apply_in_too_many_ways_are_refused(monkeypatch):
     monkeypatch.setattr(grounding, "MAX_RULE_INSTANCES", 100)
     with pytest.raises(LimitError, match="instances"):
         Theory(" ".join(f"B{n} is red." for n in range(20)) + " Everyone likes everything.")
+
+
+def test_a_large_theory_is_refused_before_any_instance_is_built(monkeypatch):
+    row = json.loads((Path(__file__).parents[1] / "cases" / "faults" / "large_theory.jsonl").read_text())
+    monkeypatch.delattr(grounding, "Instance")
+    with pytest.raises(LimitError, match="500,000 instances"):
+        prove(**row)
+
+
+def test_many_entities_are_no_reason_to_refuse_rules_that_apply_in_few_ways():
+    facts = " ".join(f"B{n} likes B{n + 1}." for n in range(1000))
+    assert prove(f"{facts} If someone likes something then it sees them.", "B8 sees B7.").label
 
 
 def test_a_file_goes_on_after_a_bad_row_and_may_be_in_ruletakers_layout(tmp_path):
@@ -154,6 +168,10 @@ def test_labels_and_depths_agree_with_a_naive_evaluator(facts, rules):
         worded = [term if term in known else term.replace("some", "every") for term in head]
         sentences.append(f"If {' and '.join(clause(*each) for each in body)} then {clause(worded)}.")
     theory, expected = Theory(" ".join(["Al is here. Bo is here.", *sentences])), naive_depths(facts, rules)
+    entities = list(theory.lexicon.entities)
+    count = len(grounding.ground(theory.rules, entities))
+    assert count_instances(theory.rules, entities, 10_000) == count
+    assert count_instances(theory.rules, entities, count - 1) is None
     for atom in *product(NAMES, ["red", "big", "odd"], [""]), *product(NAMES, ["like"], NAMES):
         conclusion = theory.prove(clause(atom))
         assert (conclusion.depth if conclusion.label else None) == expected.get(atom)

@@ -32,6 +32,14 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(FORMAT_1, tmp_path / "copy"))
 
 
+@pytest.mark.parametrize("task", COMMANDS)
+def test_half_a_surrogate_pair_reaches_no_tokenizer(task):
+    command, first, _, second, _, *model = COMMANDS[task]
+    row = {first[2:]: "Al had 9 and won 4 \ud83d", second[2:]: "He has \ude00 13."}
+    result = CliRunner().invoke(app, [command, "--file", "-", "--html", "a.html", *model], json.dumps(row))
+    assert result.exit_code == 0 and json.loads(result.stdout)["expert"]
+
+
 def check_one_line(arguments, cause):
     result = CliRunner().invoke(app, arguments)
     assert (result.exit_code, result.stderr.count("\n")) == (2, 1) and cause in result.stderr
