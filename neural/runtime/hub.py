@@ -1,7 +1,6 @@
 """Finds a model's files: in a folder, in the cache, or else on the hub. What is cached costs no request."""
 
 import json
-import sys
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from fnmatch import fnmatchcase
@@ -13,6 +12,7 @@ from huggingface_hub.file_download import repo_folder_name
 from rich.filesize import decimal
 
 from nspdsl.errors import InputError
+from nspdsl.printing import print_message
 
 from .process import quietly
 
@@ -54,7 +54,7 @@ def download(name: str, folder: Path, choose: Callable[[Collection[str]], Sequen
         sizes = {file.path: file.size for file in listed if isinstance(file, RepoFile)}
         if missing := [file for file in choose(sizes) if not (folder / file).exists()]:
             size = decimal(sum(sizes[file] for file in missing))
-            print(f"downloading {name} ({size}) from Hugging Face, at {commit[:7]}", file=sys.stderr)
+            print_message(f"downloading {name} ({size}) from Hugging Face, at {commit[:7]}")
         for file in missing:
             hf_hub_download(name, file, revision=commit)
 

@@ -1,7 +1,6 @@
 """Cross-validation: a verifier is trained for each fold, and scored on the pairs that it never saw."""
 
 import statistics
-import sys
 from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
@@ -14,6 +13,7 @@ from nspdsl.data.splits import digest, split_folds
 from nspdsl.errors import InputError
 from nspdsl.evaluation.accuracy import lacks_contradictions
 from nspdsl.evaluation.nli import CrossValidation, Evaluation
+from nspdsl.printing import print_message
 from nspdsl.settings import NliSettings, updated
 
 from ..runtime.folder import CONFIG_NAME, ModelFolder
@@ -55,18 +55,14 @@ def cross_validate(
     choose_precision(precision, choose_device(device))
     settings = pinned(settings)
     if start:
-        print(
-            f"Every fold starts from {model}: the scores hold only if it never saw these rows.",
-            file=sys.stderr,
-        )
+        print_message(f"Every fold starts from {model}: the scores hold only if it never saw these rows.")
     two_way = lacks_contradictions([example.label for example in examples])
     splits = islice(split_folds(examples, folds, grouped=grouped, seed=settings.seed), max_folds)
     scores, predictions, errors = [], [], []
     with TemporaryDirectory() as scratch:
         for number, (training, test) in enumerate(splits, 1):
-            print(
-                f"fold {number} of {folds}: {len(training):,} rows to train on, {len(test):,} to test",
-                file=sys.stderr,
+            print_message(
+                f"fold {number} of {folds}: {len(training):,} rows to train on, {len(test):,} to test"
             )
             path = Path(out or scratch) / f"fold-{number}"
             if not (path / CONFIG_NAME).exists():

@@ -62,7 +62,7 @@ def pinned(settings: _Settings) -> _Settings:
             # A part that isn't trained may never be loaded, so training needs no network for it.
             if part.epochs:
                 raise
-            print(f"the {name}'s revision isn't recorded: {error}", file=sys.stderr)
+            print_message(f"the {name}'s revision isn't recorded: {error}")
     return updated(settings, commits)
 
 
