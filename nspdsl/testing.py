@@ -19,6 +19,7 @@ from nspdsl.language.arithmetic import within_limit
 from nspdsl.language.conversion import read_binding
 from nspdsl.language.failures import NoValueError
 from nspdsl.language.syntax import CONNECTIVES
+from nspdsl.language.unit_rules import ranked
 from nspdsl.values import Date, Duration, Pair, Quantity, Time, Type, Value, type_of
 
 _MOST_REPEATS: Final = 3
@@ -128,6 +129,10 @@ class _Maker:
         repeats = draw(st.integers(fewest_repeats, _MOST_REPEATS)) if signature.variadic else 0
         arguments = []
         for index in range(len(signature.parameters) + repeats - bool(signature.last_names)):
+            # Hardly any drawn number would be a rank.
+            if signature.unit_rule is ranked and index == 0 and draw(st.integers(0, 9)) < 9:
+                arguments.append(Literal(draw(st.integers(1, repeats + 1))))
+                continue
             argument_type = draw(st.sampled_from(sorted(signature.parameter(index) & below)))
             arguments.append(self.node(draw, argument_type, depth - 1, drawn))
         if signature.last_names:

@@ -3,11 +3,12 @@
 import operator
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any, Final, TypeVar
 
 from nspdsl.language import arithmetic, chronology, unit_rules
 from nspdsl.language.fields import field_of
-from nspdsl.language.ordering import GREATEST, LEAST, extreme, extreme_label
+from nspdsl.language.ordering import GREATEST, LEAST, extreme, nth, nth_label
 from nspdsl.language.powers import power
 from nspdsl.language.shifting import shifted
 from nspdsl.language.signatures import Signature, signature_of
@@ -287,21 +288,39 @@ def _not(condition: bool) -> bool:
 
 @_built_in("kv", unit_rule=unit_rules.as_last)
 def _pair(label: str, value: Number | Date | Time | Duration) -> Pair:
-    """A label with its value, for argmax and argmin."""
+    """A label with its value, for argmax, argmin, largest and smallest."""
     return Pair(label, value)
 
 
 @_built_in("argmax", unit_rule=unit_rules.compared)
 def _label_of_greatest(*pairs: Pair) -> str:
     """The label of the greatest value."""
-    return extreme_label(pairs, GREATEST)
+    return nth_label(1, pairs, GREATEST)
 
 
 @_built_in("argmin", unit_rule=unit_rules.compared)
 def _label_of_least(*pairs: Pair) -> str:
     """The label of the least value."""
-    return extreme_label(pairs, LEAST)
+    return nth_label(1, pairs, LEAST)
 
+
+def _ranking(name: str, direction: int, doc: str) -> None:
+    """Defines the function for each type that has an order, and for pairs."""
+    for kind in Type.NUMBER, Type.DATE, Type.TIME, Type.DURATION, Type.PAIR:
+        parameters = frozenset({Type.NUMBER}), frozenset({kind})
+        pick, result = (nth_label, Type.TEXT) if kind is Type.PAIR else (nth, kind)
+        function = partial(_pick_by_rank, pick, direction)
+        _table.append(
+            Signature(name, parameters, True, result, function, doc, unit_rules.ranked, gives_way=True)
+        )
+
+
+def _pick_by_rank(pick: Callable[..., Value], direction: int, rank: Number, *terms: Value) -> Value:
+    return pick(rank, terms, direction)
+
+
+_ranking("largest", GREATEST, "The nth greatest of the rest, where the first is n. Of pairs, its label.")
+_ranking("smallest", LEAST, "The nth least of the rest, where the first is n. Of pairs, its label.")
 
 _relation(*RELATIONS)(arithmetic.compare_numbers)
 _relation(*RELATIONS)(chronology.compare_dates)

@@ -67,6 +67,12 @@ def compared_as_claimed(function: _Function, terms: Sequence[Term]) -> Term:
     return compared(lambda claimed, value: function(value, claimed), terms[::-1])
 
 
+def ranked(function: _Function, terms: Sequence[Term]) -> Term:
+    """The first term is a rank, and the rest are alike. A label has no unit."""
+    result = alike(lambda *values: function(terms[0].value, *values), terms[1:])
+    return Term(result.value) if isinstance(result.value, str) else result
+
+
 def in_percent(function: _Function, terms: Sequence[Term]) -> Term:
     return Term(alike(function, terms).value, PERCENT)
 

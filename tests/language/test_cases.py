@@ -8,10 +8,9 @@ import nspdsl
 from nspdsl.printing import to_json
 
 CASES = [
-    case
+    json.loads(line)
     for name in ("programs.jsonl", "quantities.jsonl")
     for line in (Path(__file__).parents[1] / "cases" / name).read_text("utf-8").splitlines()
-    if (case := json.loads(line))["id"] != "q11"
 ]
 
 

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 import nspdsl
 from nspdsl import Date, Duration, InputError, Language, Null, Number, Pair, Time, Type
 from nspdsl.language import Literal, Symbol, check, lark_parser, parse, point_at, unparse, walk
+from nspdsl.language.spelled import UNIT_NAMES
 from nspdsl.printing import format_value, to_json
 from nspdsl.testing import Example, programs
 from nspdsl.values import type_of
@@ -79,7 +80,7 @@ def test_the_strategy_keeps_to_given_bindings_and_texts(example: Example) -> Non
             assert node.name in example.bindings
         elif isinstance(node, Literal) and isinstance(node.value, str):
             assert node.value
-            assert node.value in 'a "b" c'
+            assert node.value in 'a "b" c' or node.value in UNIT_NAMES
 
 
 def test_the_strategy_reaches_a_users_function() -> None:

@@ -4,6 +4,7 @@ It reads the text by recursive descent, and counts days and months by its own me
 """
 
 import calendar
+import contextlib
 import datetime
 import decimal
 import math
@@ -172,6 +173,10 @@ def apply_with_units(name: str, terms: list[Figure]) -> Figure:
         if factor.is_written and factor.value not in (0, 1, 2) and factor.value > 0:
             raise NotCovered
         return made_from(terms, product, amount.unit)
+    if name in ("largest", "smallest"):
+        others, unit = in_first_unit(terms[1:])
+        result = at_rank(values[0], others, 1 if name == "largest" else -1)
+        return made_from(terms, result, None if isinstance(result, str) else unit)
     if name in ("approx", "rounds"):
         return made_from(terms, apply(name, in_first_unit(terms[::-1])[0][::-1]))
     if (
@@ -321,6 +326,19 @@ def winners(terms: list[Any], name: str) -> list[Any]:
             return False
 
     return known([term for term in terms if wins(term)] or None)
+
+
+def at_rank(rank: Fraction, terms: list[Any], sign: int) -> Any:
+    if isinstance(terms[0], Pair):
+        value = at_rank(rank, [pair.value for pair in terms], sign)
+        labels = {pair.label for pair in terms if order(pair.value, value) == 0}
+        return known(labels.pop() if len(labels) == 1 else None)
+    for index, candidate in enumerate(terms):
+        with contextlib.suppress(Undefined):
+            gaps = [order(other, candidate) * sign for other in terms]
+            if rank == 1 + sum(gap > 0 for gap in gaps) + gaps[:index].count(0):
+                return candidate
+    raise Undefined
 
 
 def order(a: Any, b: Any) -> Any:
