@@ -12,7 +12,9 @@ _FIGURE: Final = re.compile(
     r"[-−–+(<>~≈± ]*(?:[A-Z]{0,2}[$£€¥₹]|(?:USD|EUR|GBP|CHF|JPY|INR) ?)?[-−–( ]*\.?\d[\d,.'’\s]*"
     r"(?:[%)x×$£€¥₹*†‡⁰¹²³⁴-⁹⁽⁾ ]|\(\w\))*(?:[^\W\d]{1,8}[²³]?\)?)?"
 )
-_PERIOD: Final = re.compile(r"(?:19|20)\d\d(?![\d,.%])\D*|\d\d? [A-Z][a-z]+|\d(?:st|nd|rd|th|Q|H)\D*")
+_PERIOD: Final = re.compile(
+    r"(?:19|20)\d\d(?![\d,.%])\D*|\d\d?(?: [A-Z][a-z]+|,(?: \d{4})?)|\d(?:st|nd|rd|th|Q|H)\D*"
+)
 _DASH: Final = re.compile(r"[-–—−]+")
 _CURRENCY: Final = re.compile(r"\(?(?:[A-Z]{0,2}\$|[£€¥₹])\(?|\(")
 _CLOSER: Final = re.compile(r"\)|\)? ?%\)?")

@@ -76,6 +76,23 @@ def test_a_wrapped_label_is_one_cell(read, cells, position):
     assert cells(text) == [*SMALL[:2], [label, "5", "6"], SMALL[2]]
 
 
+def test_a_wrapped_header_is_one_cell(read, cells):
+    rows = [["Item", "Year ended\nDecember\n31,", "Restated\n(1)"], *SMALL[1:]]
+    text = read("a.pdf", built(Table(rows, style=RIGHT)))
+    assert cells(text) == [["Item", "Year ended December 31,", "Restated (1)"], *SMALL[1:]]
+
+
+@pytest.mark.parametrize(
+    ("foot", "words"), [(["Acme", "Page 2 of 9"], ["Acme"]), (["Total due", "450"], ["Total", "due", "450"])]
+)
+def test_a_foot_loses_only_its_page_number(read, foot, words):
+    canvas = Canvas(stream := io.BytesIO())
+    for x, y, text in (72, 700, "Thanks."), (72, 40, foot[0]), (480, 40, foot[1]):
+        canvas.drawString(x, y, text)
+    canvas.save()
+    assert read("a.pdf", stream.getvalue()).split() == ["Thanks.", *words]
+
+
 def test_two_tables_keep_their_own_captions(read):
     other = [["Town", "Staff", "Vans"], ["York", "3", "4"]]
     text = read(

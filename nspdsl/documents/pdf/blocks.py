@@ -8,7 +8,7 @@ from typing import Final
 
 from nspdsl.documents.grid import has_amount, is_amount, table_blocks
 from nspdsl.documents.pdf.lines import Line
-from nspdsl.documents.pdf.tables import overlap, table_rows
+from nspdsl.documents.pdf.tables import LINE_PITCH, is_body, overlap, table_rows
 
 _WIDEST_ROW_GAP: Final = 4
 _PARAGRAPH_GAP: Final = 1.7
@@ -79,7 +79,7 @@ class _Table:
                 self.lines += [*labels, line]
                 self.asides += asides
                 labels, asides, end, is_new_page = [], [], index + 1, False
-                if has_amount(line.cells):
+                if is_body(line):
                     body = line if body is None or len(line.cells) >= len(body.cells) else body
                 elif body is None:
                     header.append(line.text)
@@ -96,9 +96,14 @@ class _Table:
         first, *rest = self.lines
         if len(first.cells) > 1:
             return False
-        edges = min(row.cells[0].start for row in rest) + max(row.cells[-1].end for row in rest)
-        is_centred = abs(first.cells[0].start + first.cells[0].end - edges) < 1.5 * first.size
-        return is_centred or bool(_CAPTION.search(first.text))
+        left, right = min(row.cells[0].start for row in rest), max(row.cells[-1].end for row in rest)
+        is_centred = abs(first.cells[0].start + first.cells[0].end - left - right) < 1.5 * first.size
+        heads = [cell for cell in rest[0].cells if cell.start > left + first.size]
+        # The first line of a wrapped header may lie in the middle by chance.
+        is_wrapped = (rest[0].gap or 9) < LINE_PITCH and (
+            sum(overlap(first.cells[0], cell) > 0 for cell in heads) == 1 and not has_amount(rest[0].cells)
+        )
+        return (is_centred and not is_wrapped) or bool(_CAPTION.search(first.text))
 
     def _is_inside(self, line: Line) -> bool:
         """Whether a line starts beyond the labels."""
@@ -116,7 +121,9 @@ class _Table:
         """Whether a line is the rest of a cell above it."""
         if line.gap is None:
             return False
-        is_tight = line.gap < 0.85 * (self.lines[-1].gap or 0) and len(self.lines) > 2 and line.gap < 1.3
+        is_tight = (
+            line.gap < 0.85 * (self.lines[-1].gap or 0) and len(self.lines) > 2 and line.gap < LINE_PITCH
+        )
         return line.gap < 0.9 or is_tight or (line.gap < 1.5 and line.text[0].islower())
 
     def _is_another(self, line: Line, body: Line, labels: list[Line], is_new_page: bool) -> bool:

@@ -14,6 +14,7 @@ _CELL_GAP: Final = 0.75
 _MARGIN: Final = 0.1
 _LEADER: Final = re.compile(r"(?: ?[._…]){4,} ?")
 _PAGE_NUMBER: Final = re.compile(r"(?:page )?[-–— ]*\d{1,3}[-–— ]*(?:(?:of|/) ?\d+)?", re.IGNORECASE)
+_NAMED_PAGE: Final = re.compile(r"page \d{1,3}(?: ?(?:of|/) ?\d+)?", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,11 +51,12 @@ def lines_of(page: Page) -> list[Line]:
     margin = _MARGIN * (page.bottom - page.top)
     head = _running_lines(lines, page.top, margin)
     foot = _running_lines(lines[::-1], page.bottom, margin)
-    return [
-        replace(line, is_margin=True) if is_margin else line
-        for index, line in enumerate(lines)
-        if not ((is_margin := not head <= index < len(lines) - foot) and _PAGE_NUMBER.fullmatch(line.text))
-    ]
+    for index in [*range(head), *range(len(lines) - foot, len(lines))]:
+        line = lines[index]
+        # Beside other words, a bare number may be a total.
+        cells = [cell for cell in line.cells if not _NAMED_PAGE.fullmatch(cell.text)]
+        lines[index] = replace(line, cells=[] if _PAGE_NUMBER.fullmatch(line.text) else cells, is_margin=True)
+    return [line for line in lines if line.cells]
 
 
 def _running_lines(lines: list[Line], edge: float, margin: float) -> int:

@@ -9,6 +9,9 @@ from nspdsl.documents.grid import Cell, Row, has_amount
 from nspdsl.documents.pdf.lines import Line
 
 _YEAR: Final = re.compile(r"(?:FY ?)?(?:19|20)\d\d\D*|FY ?\d\d")
+_MARK: Final = re.compile(r"\(\d\)")
+# Lines within one cell lie closer than this.
+LINE_PITCH: Final = 1.3
 _WIDEST_GROUP: Final = 12
 
 
@@ -17,9 +20,17 @@ def overlap(cell: Cell, other: Cell) -> int:
     return min(cell.end, other.end) - max(cell.start, other.start)
 
 
+def is_body(line: Line) -> bool:
+    """Whether a line has figures, other than footnote marks that have wrapped onto it."""
+    is_wrapped = (line.gap or 9) < LINE_PITCH
+    return has_amount([cell for cell in line.cells if not (is_wrapped and _MARK.fullmatch(cell.text))])
+
+
 def table_rows(lines: list[Line]) -> list[Row]:
     """Cells by the numbers of their columns, with the lines of a wrapped cell joined."""
-    depth = next((index for index, line in enumerate(lines) if has_amount(line.cells)), 1)
+    depth = next((index for index, line in enumerate(lines) if is_body(line)), 1)
+    header = _unwrapped_header(lines[:depth], _pitch(lines[depth:]))
+    lines, depth = header + lines[depth:], len(header)
     body = [line.cells for line in lines[depth:] if len(line.cells) > 1 or has_amount(line.cells)]
     wide = [line.cells for line in lines[:depth] if len(line.cells) > 1]
     columns = _columns(body or wide, wide[-1] if wide else [])
@@ -30,6 +41,29 @@ def table_rows(lines: list[Line]) -> list[Row]:
         if len(rows[index]) > len(below):
             below = rows[index]
     return _unwrapped(lines, rows, depth)
+
+
+def _pitch(body: list[Line]) -> float:
+    """The usual distance between rows."""
+    gaps = [line.gap for line in body if line.gap and len(line.cells) > 1 and line.gap > 0.9]
+    return median(gaps) if gaps else 0
+
+
+def _unwrapped_header(lines: list[Line], pitch: float) -> list[Line]:
+    """Joins texts that stand one over the other, closer than rows do."""
+    joined = lines[:1]
+    for line in lines[1:]:
+        above = joined[-1].cells
+        pairs = [(top, cell) for top in above for cell in line.cells if overlap(top, cell) > 0]
+        under = dict(pairs)
+        is_tight = (line.gap or 9) < max(min(0.85 * pitch, LINE_PITCH), 0.9)
+        if is_tight and len(pairs) == len(under) == len(set(under.values())):
+            cells = [cell for cell in above + line.cells if cell not in under and cell not in under.values()]
+            cells += [Cell(f"{a.text} {b.text}", min(a.start, b.start), max(a.end, b.end)) for a, b in pairs]
+            joined[-1] = replace(joined[-1], cells=sorted(cells, key=lambda cell: cell.start))
+        else:
+            joined.append(line)
+    return joined
 
 
 def _columns(body: list[Row], header: Row) -> Row:
@@ -108,16 +142,16 @@ def _centred(cell: Cell, placed: Cell, columns: Row, free: range, size: float) -
 
 
 def _unwrapped(lines: list[Line], rows: list[Row], depth: int) -> list[Row]:
-    pitches = [line.gap for line in lines[depth:] if line.gap and len(line.cells) > 1 and line.gap > 0.9]
-    pitch = median(pitches) if pitches else 0
-    joined = rows[:1]
+    pitch, joined = _pitch(lines[depth:]), rows[:1]
     for index, (line, row) in enumerate(zip(lines[1:], rows[1:], strict=True), 1):
         above, gap = joined[-1], line.gap or 9
         is_lower = row[0].text[0].islower() and len(row) != len(above) and not above[0].text.endswith(":")
-        wraps = gap < 0.9 or (index >= depth and (gap < min(0.85 * pitch, 1.3) or (is_lower and gap < 1.5)))
+        wraps = gap < 0.9 or (
+            index >= depth and (gap < min(0.85 * pitch, LINE_PITCH) or (is_lower and gap < 1.5))
+        )
         if index == depth and len(above) > 1:
             # Above the first figures is the header, or else their currency signs.
-            wraps = all(cell.text in "$£€" for cell in above)
+            wraps = gap < 0.9 or all(cell.text in "$£€" for cell in above)
         spans = {(cell.start, cell.end) for cell in above + row}
         fits = sum(end - start for start, end in spans) == len({at for span in spans for at in range(*span)})
         if wraps and fits and not (has_amount(above) and has_amount(row)):
