@@ -7,12 +7,15 @@ from functools import partial
 from typing import Any, Final, TypeVar
 
 from nspdsl.language import arithmetic, chronology, unit_rules
+from nspdsl.language.failures import NoValueError
 from nspdsl.language.fields import field_of
 from nspdsl.language.ordering import GREATEST, LEAST, extreme, nth, nth_label
 from nspdsl.language.powers import power
 from nspdsl.language.shifting import shifted
 from nspdsl.language.signatures import Signature, signature_of
 from nspdsl.language.spelled import UNIT_NAMES
+from nspdsl.limits import MAX_TEXT_CHARACTERS
+from nspdsl.printing import format_value
 from nspdsl.values import Date, Duration, Number, Pair, Time, Type, Value
 
 _Function = TypeVar("_Function", bound=Callable[..., Value])
@@ -230,6 +233,16 @@ def _count(*terms: Value) -> Number:
 def _count_true(*conditions: bool) -> Number:
     """How many of the conditions are true."""
     return sum(conditions)
+
+
+@_built_in("list", gives_way=True)
+def _list(*parts: Number | str | Date | Time | Duration | bool) -> str:
+    """An answer of several parts: each as it prints, joined by ", "."""
+    printed = [format_value(part) for part in parts]
+    # A short program could otherwise repeat a long text until memory ran out.
+    if sum(map(len, printed)) + 2 * (len(parts) - 1) > MAX_TEXT_CHARACTERS:
+        raise NoValueError(f"the list is longer than {MAX_TEXT_CHARACTERS:,} characters")
+    return ", ".join(printed)
 
 
 @_built_in("year")

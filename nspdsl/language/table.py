@@ -61,8 +61,8 @@ class Language:
         Numbers arrive as `Fraction`s. An `ArithmeticError` or a `ValueError` inside the function, or a result
         that is None or of another type than declared, gives NULL. A name may have several definitions, for
         different types; one for the same types replaces the last, unless that is built in. Of those,
-        `convert`, `growth`, `percent`, `round`, `pow`, `largest`, `smallest` and the sums of dates and
-        times give way.
+        `convert`, `growth`, `percent`, `round`, `pow`, `largest`, `smallest`, `list` and the sums of dates
+        and times give way.
         """
 
         def add(function: _Function) -> _Function:

@@ -58,7 +58,7 @@ class Undefined(Exception):
 
 
 class NotCovered(Exception):
-    """For other units, for a product that may be converting by hand, and for years that `datetime` lacks."""
+    """For other units, a product that may convert by hand, years past `datetime`, and dates in lists."""
 
 
 @dataclass
@@ -277,6 +277,7 @@ def apply(name: str, terms: list[Any]) -> Any:
         "abs": abs,
         "count": lambda *terms: len(terms),
         "countif": lambda *terms: terms.count(True),
+        "list": lambda *terms: ", ".join(map(printed, terms)),
         "kv": Pair,
         "diff": difference,
         "sub": difference,
@@ -288,6 +289,14 @@ def apply(name: str, terms: list[Any]) -> Any:
         "round": rounded,
         "pow": power,
     }[name](*terms)
+
+
+def printed(value: Any) -> str:
+    if not isinstance(value, Fraction):
+        return str(value).lower() if isinstance(value, bool) else str(value)
+    ends = 10 ** value.denominator.bit_length() % value.denominator == 0
+    with decimal.localcontext(prec=5000 if ends else 12, rounding=decimal.ROUND_HALF_UP):
+        return f"{(decimal.Decimal(value.numerator) / value.denominator).normalize():f}"
 
 
 def approx(value: Fraction, claim: Fraction, coarsest: Fraction | None = None) -> bool:
@@ -305,6 +314,8 @@ def field(name: str, holder: Any) -> Any:
         return known(length_in(name, holder))
     if isinstance(holder, Fraction):
         return known(holder if holder.denominator == 1 and 1 <= abs(holder) <= 9999 else None)
+    if isinstance(holder, str) and holder not in SPANS and re.search(r"\d", holder):
+        raise NotCovered
     return known(getattr(SPANS.get(holder, holder), name, None))
 
 

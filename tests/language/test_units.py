@@ -130,7 +130,9 @@ def test_each_step_has_its_unit_and_a_plain_value():
     ]
 
 
-@pytest.mark.parametrize("name", ["convert", "growth", "percent", "round", "pow", "largest", "smallest"])
+@pytest.mark.parametrize(
+    "name", ["convert", "growth", "percent", "round", "pow", "largest", "smallest", "list"]
+)
 def test_a_users_function_wins_and_gets_plain_numbers(name):
     language = Language()
 
