@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Final
 import typer
 
 import nspdsl
-from nspdsl.cli import documents, options, plugin
+from nspdsl.cli import documents, options
+from nspdsl.cli.models import Models, with_model_flags
 from nspdsl.cli.output import excerpt, listed, print_result, print_table
 from nspdsl.cli.results import Results, opened
 from nspdsl.data.records import Record
@@ -18,7 +19,9 @@ _KEYS: Final = "answer value unit expert score program bindings offsets evidence
 _ROWS_PER_BATCH: Final = 32
 
 
+@with_model_flags
 def ask(
+    models: Models,
     passage: options.Passage = None,
     question: options.Question = None,
     passage_file: documents.PassageFile = None,
@@ -29,9 +32,6 @@ def ask(
     html: options.Html = None,
     as_json: options.AsJson = False,
     candidates: Annotated[bool, typer.Option("--candidates", help="Show every expert's answer.")] = False,
-    model: plugin.Model = None,
-    device: plugin.Device = None,
-    precision: plugin.Precision = "auto",
 ) -> None:
     """Answer a question about a passage, and show the expert, the program and the numbers used.
 
@@ -39,16 +39,15 @@ def ask(
     """
     [passage] = documents.read_texts(file, encoding, passage=(passage, passage_file))
     options.check_texts_or_file(file, column, passage=passage, question=question)
-    load = partial(plugin.load, "QuestionAnswerer", model, device=device, precision=precision)
     with Results(file, passage_file, out=out, html=html) as results:
         if file is None:
             prepared = nspdsl.prepare(passage=passage, question=question)
-            answerer = load()
+            answerer = models.answerer()
             [response] = answerer.respond([answerer.checked(prepared)])
             results.show(response, as_json, partial(_print_response, passage or "", candidates))
             return
         records = opened(options.row_file(file, column, encoding, options.QA_FIELDS), ["passage", "question"])
-        answerer = load()
+        answerer = models.answerer()
 
         def read(record: Record) -> Any:
             texts = {name: record.text(name) for name in ("passage", "question")}

@@ -1,12 +1,10 @@
 """The way from the core's commands to `nspdsl.neural`, which needs the `neural` extra."""
 
-from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated, Any
 
 import typer
 
-from nspdsl.errors import InputError
+from nspdsl import extras
 
 Model = Annotated[
     str | None,
@@ -42,20 +40,13 @@ Config = Annotated[
     str | None, typer.Option("--config", metavar="FILE", help="Training settings, in TOML or JSON.")
 ]
 
-_EXTRA = "torch", "transformers", "accelerate", "huggingface_hub", "numpy", "peft", "safetensors"
-
 
 def neural() -> Any:
-    if missing := next((name for name in _EXTRA if find_spec(name) is None), None):
-        raise InputError(
-            f'this command needs {missing}. Run pip install ".[neural]" in the nspdsl folder, or '
-            'pip install "nspdsl[neural] @ URL" with the URL that nspdsl came from'
-        )
     # Imported late, so that the core's commands don't wait for ctypes.
     from nspdsl.cli.heap import keep_freed_memory
 
     keep_freed_memory()
-    return import_module("nspdsl.neural")
+    return extras.neural()
 
 
 def load(kind: str, model: str | None, **options: object) -> Any:

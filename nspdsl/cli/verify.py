@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, Final
 
 import nspdsl
 from nspdsl.cli import documents, options, plugin
+from nspdsl.cli.models import Models, with_model_flags
 from nspdsl.cli.output import excerpt, listed, print_result, print_table
 from nspdsl.cli.results import Results, opened
 from nspdsl.data.records import Record
@@ -16,7 +17,9 @@ _KEYS: Final = ("label", "expert", "score", "e_program", "c_program", "bindings"
 _ROWS_PER_BATCH: Final = 32
 
 
+@with_model_flags
 def verify(
+    models: Models,
     premise: options.Premise = None,
     hypothesis: options.Hypothesis = None,
     premise_file: documents.PremiseFile = None,
@@ -27,9 +30,6 @@ def verify(
     out: options.Out = None,
     html: options.Html = None,
     as_json: options.AsJson = False,
-    model: plugin.Model = None,
-    device: plugin.Device = None,
-    precision: plugin.Precision = "auto",
     expert: plugin.Expert = "programs-first",
 ) -> None:
     """Check each sentence of a hypothesis against a premise, and show the programs.
@@ -40,18 +40,17 @@ def verify(
         file, encoding, premise=(premise, premise_file), hypothesis=(hypothesis, hypothesis_file)
     )
     options.check_texts_or_file(file, column, premise=premise, hypothesis=hypothesis)
-    load = partial(plugin.load, "Verifier", model, device=device, precision=precision, expert=expert)
     with Results(file, premise_file, hypothesis_file, out=out, html=html) as results:
         if file is None:
             prepared = nspdsl.prepare(premise=premise, hypothesis=hypothesis)
-            verifier = load()
+            verifier = models.verifier(expert)
             [verdict] = verifier.verdicts([verifier.cases(prepared)])
             results.show(verdict, as_json, partial(_print_verdict, premise or ""))
             return
         records = opened(
             options.row_file(file, column, encoding, options.NLI_FIELDS), ["premise", "hypothesis"]
         )
-        verifier = load()
+        verifier = models.verifier(expert)
 
         def read(record: Record) -> Any:
             texts = {name: record.text(name) for name in ("premise", "hypothesis")}
