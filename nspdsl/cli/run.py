@@ -18,7 +18,7 @@ from nspdsl.values import Null, type_of
 
 if TYPE_CHECKING:
     from nspdsl.language import Explanation, Program, Step
-    from nspdsl.tagging import Prepared
+    from nspdsl.tagging import Prepared, Tag
 
 _TEXT_FIELDS: Final = ("passage", "question", "premise", "hypothesis")
 _FIELDS: Final = ("program", "bindings", *_TEXT_FIELDS, "tags", "id")
@@ -75,10 +75,10 @@ def run(
     explanation = _explained(compiled, prepared, binds)
     result = explanation.value
     if as_json:
-        print_json(_to_row(explanation, explain))
+        print_json(_to_row(explanation, prepared, binds, explain))
     else:
         if explain and explanation.steps:
-            print_table([_describe(step) for step in explanation.steps])
+            print_table([_describe(step, prepared, binds) for step in explanation.steps])
         print_result(format_value(result))
     if isinstance(result, Null):
         _report(result, compiled, {**(prepared.bindings if prepared else {}), **binds})
@@ -91,7 +91,7 @@ def _answer_row(record: Record, *, explain: bool) -> dict[str, Any]:
         raise InputError('"bindings" must be an object, as in {"N1": 53}')
     passage, question, premise, hypothesis = map(record.optional_text, _TEXT_FIELDS)
     prepared = options.prepare_texts(passage, question, premise, hypothesis, record.structure("tags"))
-    return _to_row(_explained(program, prepared, given or {}), explain)
+    return _to_row(_explained(program, prepared, given or {}), prepared, given or {}, explain)
 
 
 def _explained(program: "Program", prepared: "Prepared | None", given: Mapping[str, object]) -> "Explanation":
@@ -101,7 +101,9 @@ def _explained(program: "Program", prepared: "Prepared | None", given: Mapping[s
     return program.explain({**(with_units(prepared, program.symbols) if prepared else {}), **given})
 
 
-def _to_row(explanation: "Explanation", with_steps: bool) -> dict[str, Any]:
+def _to_row(
+    explanation: "Explanation", prepared: "Prepared | None", given: Mapping[str, object], with_steps: bool
+) -> dict[str, Any]:
     result = explanation.value
     row: dict[str, Any]
     if isinstance(result, Null):
@@ -110,15 +112,24 @@ def _to_row(explanation: "Explanation", with_steps: bool) -> dict[str, Any]:
         row = {"value": result, "type": type_of(result), "unit": explanation.unit, "error": None}
     if with_steps:
         row["steps"] = [
-            {"source": step.source, "value": step.value, "unit": step.unit} for step in explanation.steps
+            {"source": step.source, "value": step.value, "unit": step.unit}
+            | ({"row": tag.row, "column": tag.column} if (tag := _cell_of(step, prepared, given)) else {})
+            for step in explanation.steps
         ]
     return row
 
 
-def _describe(step: "Step") -> tuple[str, ...]:
+def _cell_of(step: "Step", prepared: "Prepared | None", given: Mapping[str, object]) -> "Tag | None":
+    """The tag that a step reads, if that stands in a table."""
+    tag = prepared.tag_of(step.source) if prepared and step.source not in given else None
+    return tag if tag and tag.cell else None
+
+
+def _describe(step: "Step", prepared: "Prepared | None", given: Mapping[str, object]) -> tuple[str, ...]:
     kind = "" if isinstance(step.value, Null) else type_of(step.value)
     value = shorten(format_value(step.value), 60)
-    return shorten(step.source, 60), f"= {value}", kind, shorten(step.unit or "")
+    cell = shorten(tag.cell or "", 120) if (tag := _cell_of(step, prepared, given)) else ""
+    return shorten(step.source, 60), f"= {value}", kind, shorten(step.unit or ""), cell
 
 
 def _report(null: Null, program: "Program", bindings: Mapping[str, object]) -> None:

@@ -87,7 +87,7 @@ def test_out_writes_what_standard_output_would_get(folder):
 def test_a_table_has_the_fields_of_every_row(name, delimiter):
     invoke(f"run --file - --out {name}", lines([{"program": "diff(1,6)"}, {"id": "é\n2"}]))
     first, second = table(name, delimiter=delimiter)
-    assert first == {"id": "", "value": "-5", "type": "number", "error": "", "line": ""}
+    assert first == {"id": "", "value": "-5", "type": "number", "unit": "", "error": "", "line": ""}
     assert (second["id"], second["error"], second["line"]) == ("é\n2", 'the row has no "program"', "2")
 
 

@@ -135,3 +135,13 @@ def test_an_early_end_leaves_no_traceback(ending: str) -> None:
             process.stdout.close()
             process.stdin.write(ROW)
         assert process.stderr.read().strip() in (b"", b"Aborted!", b"Aborted.")
+
+
+def test_explain_shows_the_row_and_column_of_a_cell() -> None:
+    table = "| Item | Cost |\n|---|---|\n| Rent | 12 |\n| Coal | 3 |"
+    arguments = ["run", "add(N1,N2)", "--passage", table, "--bind", "N2=4", "--explain"]
+    cell, bound, *_ = CliRunner().invoke(app, arguments).stdout.splitlines()
+    assert cell.endswith("Rent | Cost")
+    assert bound.endswith("number")
+    cell, bound, _ = json.loads(CliRunner().invoke(app, [*arguments, "--json"]).stdout)["steps"]
+    assert (cell["row"], cell["column"], bound.get("row")) == ("Rent", "Cost", None)

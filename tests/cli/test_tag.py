@@ -42,3 +42,8 @@ def test_file() -> None:
 def test_a_wrong_call_is_one_line_and_status_2(arguments: list[str]) -> None:
     result = tag(*arguments)
     assert (result.exit_code, result.stdout, len(result.stderr.splitlines())) == (2, "", 1)
+
+
+def test_a_cell_shows_its_row_and_column() -> None:
+    header, *_, last = tag("| Item | Cost |\n|---|---|\n| Rent | 12 |").stdout.splitlines()
+    assert (header.split()[-2:], last.split()[-2:]) == (["row", "column"], ["Rent", "Cost"])
