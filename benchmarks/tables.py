@@ -4,7 +4,6 @@ python benchmarks/tables.py tatqa.json [--finqa train.jsonl] [--tabfact tables.j
 """
 
 import argparse
-import ast
 import gzip
 import json
 import re
@@ -186,9 +185,7 @@ def main() -> None:
     tables = {"TAT-QA": [page["table"]["table"] for page in read]}
     if arguments.finqa:
         lines = arguments.finqa.read_text(encoding="utf-8").splitlines()
-        tables["FinQA"] = list(
-            map(ast.literal_eval, dict.fromkeys(json.loads(line)["table"] for line in lines))
-        )
+        tables["FinQA"] = list({str(rows := json.loads(line)["table"]): rows for line in lines}.values())
     if arguments.tabfact:
         with gzip.open(arguments.tabfact, "rt", encoding="utf-8") as file:
             texts = (json.loads(line)["table"] for line in file)
