@@ -15,7 +15,9 @@ if TYPE_CHECKING:
 _NEURAL_OPTIONS: Final = "model", "device", "precision", "expert"
 
 
-def load_answerer(writer: ProgramWriter | None = None, alone: bool = False, **options: Any) -> QuestionPipeline:
+def load_answerer(
+    writer: ProgramWriter | None = None, alone: bool = False, **options: Any
+) -> QuestionPipeline:
     """`options` are those of `from_pretrained`, and None is the default. `alone` leaves the experts out."""
     from nspdsl.questions.pipeline import QuestionPipeline
 

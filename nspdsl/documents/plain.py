@@ -15,7 +15,10 @@ def decode(data: bytes, encoding: str) -> str:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
         raise InputError(f"line {line} is not {encoding.upper()} text; {advice}") from None
     if "\0" in text:
-        raise InputError(f"it is not {encoding.upper()} text; if it is text, {advice}")
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise InputError(
+            f"line {line} has a NUL, so it is not {encoding.upper()} text; if it is text, {advice}"
+        )
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 

@@ -9,7 +9,7 @@ from nspdsl.tagging.durations import counts_seconds
 from nspdsl.tagging.fractions import add_fraction, read_fraction, read_trailing_half
 from nspdsl.tagging.idioms import is_figure_of_speech, is_part_of_a_name
 from nspdsl.tagging.mentions import Mention, ParsedNumber
-from nspdsl.tagging.signs import is_accounting_negative, is_minus
+from nspdsl.tagging.signs import is_accounting_negative, is_minus, leaves_scale_outside
 from nspdsl.tagging.tokens import Tokens, word_set
 from nspdsl.tagging.units import PERCENT, is_currency, is_currency_sign, unit_at
 
@@ -93,6 +93,8 @@ def _take_prefixes(tokens: Tokens, mention: Mention, previous: Mention | None) -
         mention.scale = currency.scale if mention.scale == 1 else mention.scale
         if has_sign:
             return True
+        if not is_bracketed and leaves_scale_outside(tokens, mention.first, mention.stop, floor):
+            mention.first, is_bracketed = mention.first - 1, True
     if is_bracketed:
         if mention.scale == 1:
             _take_scale(tokens, mention, previous)

@@ -53,14 +53,14 @@ def table_scales(text: str, tables: Sequence[Table]) -> list[Scale | None]:
     return scales
 
 
-def read_prose(text: str, start: int, end: int) -> list[FoundFigure]:
+def read_prose(text: str, start: int, end: int, is_day_first: bool | None) -> list[FoundFigure]:
     """The figures of a stretch of prose, with the scales that govern them.
 
     A scale governs a list right under it, and in brackets the rest of its sentence too.
     "Figures are in thousands" governs the rest of its paragraph, or the next if it stands alone.
     """
     scales = find_scales(text, start, end)
-    figures = read_figures(without_scales(text[start:end], scales, start), start)
+    figures = read_figures(without_scales(text[start:end], scales, start), start, is_day_first)
     starts = [figure.start for figure in figures]
     for scale, limit in zip(scales, [*(scale.span.start for scale in scales[1:]), end], strict=False):
         is_caption = "(" in text[max(scale.span.start - 30, start) : scale.span.start].rpartition(")")[2]

@@ -15,7 +15,10 @@ from nspdsl.text.tables import Table, TableRow
 from nspdsl.text.tables.cells import CURRENCY, FOOTNOTE_MARKS, is_amount, is_year
 
 _NEGATIVE: Final = re.compile(
-    rf"[*_]*(?P<all>(?P<outside>{CURRENCY}?\s*)(?:\((?P<inside>[^()]+)\)|[-−–]\s+(?P<dashed>\S+))(?P<after>\s*(?:%|[a-z]{{1,3}})?))[*_]*"
+    rf"[*_]*(?P<all>(?P<outside>{CURRENCY}?\s*)"
+    r"(?:\((?P<inside>[^()]+)\)|[-−–]\s+(?P<dashed>\S+)"
+    r"|(?!(?:1[89]|20)\d\d-)(?P<ledger>[\d,. ]*\d)[-−](?![a-z]))"
+    r"(?P<after>\s*(?:%|[a-z]{1,3})?))[*_]*"
 )
 _DECIMAL_COMMA: Final = re.compile(r"[-−]?\d{1,3}(?:[. ]?\d{3})*,\d\d?")
 _YEAR_AND_SIGN: Final = re.compile(r"(?:19|20)\d\d\s+%")
@@ -25,7 +28,9 @@ _UNIT_COLUMN: Final = re.compile(r"units?|uom|units of measure", re.IGNORECASE)
 _LONGEST_CACHED: Final = 80
 
 
-def read_table(text: str, table: Table, scale: Scale | None) -> tuple[list[FoundFigure], Scale | None]:
+def read_table(
+    text: str, table: Table, scale: Scale | None, is_day_first: bool | None
+) -> tuple[list[FoundFigure], Scale | None]:
     """The figures, and the scale that holds at the table's end. `scale` is that of its caption."""
     body = [row for row in table.rows if not row.is_header]
     survey, figures = _Survey(body), list[FoundFigure]()
@@ -39,7 +44,7 @@ def read_table(text: str, table: Table, scale: Scale | None) -> tuple[list[Found
         for index, cell in enumerate(row.cells):
             if cell.text and cell.start > done:
                 done = cell.start
-                figures += _read_cell(text, row, index, scale, survey)
+                figures += _read_cell(text, row, index, scale, survey, is_day_first)
     return figures, scale
 
 
@@ -78,7 +83,7 @@ class _Survey:
 
 
 def _read_cell(
-    text: str, row: TableRow, index: int, scale: Scale | None, survey: _Survey
+    text: str, row: TableRow, index: int, scale: Scale | None, survey: _Survey, is_day_first: bool | None
 ) -> Iterator[FoundFigure]:
     cell, headers = row.cells[index], row.columns[index]
     written = text[cell.start : cell.end]
@@ -95,13 +100,14 @@ def _read_cell(
     if survey.has_decimal_commas and _DOTTED_THOUSANDS.fullmatch(written):
         written = written.replace(".", ",")
     figures = (_figures if len(written) <= _LONGEST_CACHED else _figures.__wrapped__)(
-        cell.before, written, cell.after
+        cell.before, written, cell.after, is_day_first
     )
     if not figures:
         return
     name, column = None if row.is_header else row.name, None if row.is_title else column_name(headers)
     is_datum = not row.is_header and index >= row.labelled and _are_amounts(written, figures)
     is_datum = is_datum and not (is_year(written) and _holds_a_year(row, index, survey))
+    is_datum = is_datum and not (written.endswith(("-", "–")) and is_year(written[:-1]))  # an open range
     headings = _headings(row, index) if is_datum else []
     for figure in figures:
         figure = figure._replace(
@@ -122,11 +128,13 @@ def column_name(headers: tuple[str, ...]) -> str | None:
 
 
 @lru_cache(maxsize=4096)
-def _figures(before: str, written: str, after: str) -> tuple[FoundFigure, ...]:
-    """The figures of a cell, by their offsets in it. One that stands in brackets alone is negative."""
+def _figures(
+    before: str, written: str, after: str, is_day_first: bool | None = None
+) -> tuple[FoundFigure, ...]:
+    """The figures of a cell, by their offsets in it. One in brackets or before a minus is negative."""
     whole = before + written + after
     negative = _NEGATIVE.fullmatch(whole) if len(whole) <= _LONGEST_CACHED else None
-    digits = negative and (negative["inside"] or negative["dashed"]).strip()
+    digits = negative and (negative["inside"] or negative["dashed"] or negative["ledger"]).strip()
     if negative and digits and (is_amount(digits) or is_year(digits)):
         figures = _figures("", negative["outside"].strip() + digits + negative["after"], "")
         if len(figures) == 1 and isinstance(size := figures[0].value, int | Fraction):
@@ -141,7 +149,7 @@ def _figures(before: str, written: str, after: str) -> tuple[FoundFigure, ...]:
         whole = whole[:4]
     elif not is_amount(written):
         whole = without_scales(whole, find_scales(whole))
-    found = read_figures(whole, -len(before))
+    found = read_figures(whole, -len(before), is_day_first)
     return tuple(each._replace(start=max(each.start, 0), end=min(each.end, len(written))) for each in found)
 
 

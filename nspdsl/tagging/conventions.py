@@ -19,8 +19,14 @@ class Conventions:
     is_day_first: bool | None = None
 
 
-def find_conventions(text: str) -> Conventions:
+def find_conventions(text: str, is_day_first: bool | None = None) -> Conventions:
+    """`is_day_first` is the order of the whole document, if the text is a part of one that shows it."""
     marks = _DECIMAL.findall(text) if _MEASURED_WITH_A_COMMA.search(text) else []
+    order = find_day_order(text) if is_day_first is None else is_day_first
+    return Conventions(marks.count(",") > marks.count("."), order)
+
+
+def find_day_order(text: str) -> bool | None:
     fields = [(int(first), int(second)) for first, _, second in _NUMERIC_DATE.findall(text)]
     orders = {first > 12 for first, second in fields if min(first, second) <= 12 < max(first, second) <= 31}
-    return Conventions(marks.count(",") > marks.count("."), orders.pop() if len(orders) == 1 else None)
+    return orders.pop() if len(orders) == 1 else None

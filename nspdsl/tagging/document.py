@@ -8,6 +8,7 @@ from typing import Final
 
 from nspdsl.tagging.captions import read_prose, table_scales
 from nspdsl.tagging.cells import read_table
+from nspdsl.tagging.conventions import find_day_order
 from nspdsl.tagging.prose import FoundFigure
 from nspdsl.tagging.scales import Scale
 from nspdsl.tagging.tags import Tag, check_length
@@ -81,12 +82,16 @@ def _tagged(text: str, prefix: str) -> Document:
     tables = find_tables(text)
     scales = table_scales(text, tables)
     figures, done, carried = list[FoundFigure](), 0, None
+    # Without tables the text is read in one piece, which shows its own order.
+    is_day_first = find_day_order(text) if tables else None
     for table, scale in zip(tables, scales, strict=True):
-        figures += read_prose(text, done, table.span.start)
-        found, carried = read_table(text, table, (carried if table.continues else None) or scale)
+        figures += read_prose(text, done, table.span.start, is_day_first)
+        found, carried = read_table(
+            text, table, (carried if table.continues else None) or scale, is_day_first
+        )
         figures += found
         done = table.span.end
-    figures += read_prose(text, done, len(text))
+    figures += read_prose(text, done, len(text), is_day_first)
     tags = (
         Tag(
             f"{prefix}{number}",

@@ -21,7 +21,8 @@ _FORMS: Final = re.compile(
     | (?<=GMT|UTC) (?:[-+]|[ ]\+|[ ]-(?=0)) \d\d?(?::?\d\d)?(?!\d)
     | (?<=:\d\d[ ]\d{{4}}[ ]) [-+][01]\d[034][05]{_END}
     | (?:(?<=ort[ ][Cc]ode[ ])|(?<=ort[ ][Cc]ode:[ ])) \d\d-\d\d-\d\d{_END}
-    | (?<!&)\#\d{{4,}}{_END}
+    | (?<!&)\#\d{{4,}}{_END} | \#DIV/0!
+    | (?<=[a-z])\[\d{{4,7}}\](?=:)  # a process in a system log
     | \+(?:\d{{10,15}} | (?!\d{{1,3}}(?:[ ]\d{{3}})+\b(?![ ]\d)) (?=(?:[ .()-]{{0,2}}\d){{9}})
            [1-9]\d{{0,2}} (?:[ .-]?\(\d{{1,4}}\)\d{{0,4}})? (?:[ .-]\d{{1,8}}){{1,5}} (?<!\.\d) (?<!\.\d\d))
       {_END}
@@ -61,7 +62,7 @@ _NAMED: Final = re.compile(
     rf"""(?<![a-z\d])(?=[a-z]\D{{0,40}}+\d) (?: (?P<name>
         (?:version|ver\.|firmware|python|java|ubuntu|ios|android|macos|tls|http)
           (?:[ ]|/|:[ ]) (?=\d++\.\d++(?![ ]?(?:[mb]illion|percent)))
-      | version[ ](?=\d\d?\b)
+      | version[ ](?=\d\d?\b) | (?:(?-i:ISO|IEC|IEEE|RFC)|ext\.)[ ](?=\d{{3}})
       | (?: invoice|order|account|acct|serial|part|ticket|policy|claim|case|batch|lot|tracking|customer
           | contract|receipt|registration|company|charity|reference|ref|po|vat|tax|item|product|model|sample
           | patient|employee|member|transaction|request|job|licen[cs]e|permit|booking|routing|sort|error
@@ -98,7 +99,7 @@ _BETWEEN_DIGITS: Final = re.compile(r"(?<=\d)[A-Za-z]++(?=\d)")
 _FIGURE: Final = re.compile(
     rf"""[1-9]\d{{0,2}}e\d | [1-9]\d?e\d\d | 1[eE]\d\d? | 1e\d+00
     | [1-9]\d{{0,3}}(?:(?i:cc|bc|ad)|B?CE) | \d\d?{_MONTH}(?:\d\d){{1,2}}
-    | \d+(?:[ck]?m[23]|[A-Za-z]*CO2e?) | (?:CAD|AED)\d+""",
+    | \d+(?:[ck]?m[23]|[A-Za-z]*CO2e?) | (?:CAD|AED)\d+ | P(?:\d+D)?T(?:\d+[HMS])+\d*""",
     re.VERBOSE,
 )
 _JOINS_FIGURES: Final = re.compile(

@@ -18,7 +18,7 @@ _RUNS_INTO_DIGITS: Final = word_set("of in the and to from about by for with was
 # Measures that have no name here, or more than one meaning.
 _OTHER_SUFFIXES: Final = word_set(
     "x ish c f l t v w pp nm mt pcs ea px dpi ppi fps kva mva kwp mwp mwe gsm dwt boe bcf bcm mcf tcf cfm "
-    "gpm lpm ct mo mos ltr cps rps qps tps dba gy cfu sf pa us"
+    "gpm lpm ct mo mos ltr cps rps qps tps dba gy cfu sf pa us kr"
 )
 
 

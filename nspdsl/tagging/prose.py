@@ -23,9 +23,9 @@ class FoundFigure(NamedTuple):
     column: str | None = None
 
 
-def read_figures(text: str, offset: int = 0) -> list[FoundFigure]:
+def read_figures(text: str, offset: int = 0, is_day_first: bool | None = None) -> list[FoundFigure]:
     """The figures of a text that stands at the offset in a longer one."""
-    tokens, figures = Tokens(text), []
+    tokens, figures = Tokens(text, is_day_first=is_day_first), []
     for mention in scan(tokens):
         start, end = offset + tokens.starts[mention.first], offset + tokens.ends[mention.stop - 1]
         value, is_plain = mention.value, False

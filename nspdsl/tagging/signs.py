@@ -65,3 +65,13 @@ def is_accounting_negative(tokens: Tokens, first: int, stop: int, floor: int) ->
     if following in ("bp", "bps") or tokens.reads(stop + 1, "basis", "points"):
         return True
     return tokens.written(stop + 1) in _AFTER_A_BRACKET and (not is_plain or currency is not None)
+
+
+def leaves_scale_outside(tokens: Tokens, first: int, stop: int, floor: int) -> bool:
+    """Whether brackets hold an amount of money but for its scale, as in "($3.2) million". No aside does."""
+    if first <= floor or tokens.words[first - 1] != "(" or tokens.words[stop] != ")":
+        return False
+    if tokens.words[first - 2] in CARDINALS:  # "five ($5) million" says it twice
+        return False
+    is_glued = tokens.is_glued(stop + 1) and tokens.words[stop + 1] in ("k", "m", "mn", "bn")
+    return is_glued or tokens.written(stop + 1) in ("thousand", "million", "billion")

@@ -16,7 +16,8 @@ SUPERSCRIPTS: Final = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _FOLDS: Final = str.maketrans(
     dict.fromkeys("‐‑‒–−﹣－", "-")
     | dict.fromkeys("\u00a0\u2007\u2009\u200a\u202f\u200b\u2060\ufeff", " ")
-    | {"’": "'", "⁄": "/", "∕": "/", "％": "%", "＄": "$", "：": ":", "\r": " "}
+    | dict(zip("０１２３４５６７８９", "0123456789", strict=True))
+    | {"’": "'", "⁄": "/", "∕": "/", "％": "%", "＄": "$", "：": ":", "．": ".", "\r": " "}
 )
 _LETTER: Final = rf"[^\W\d_{VULGAR_FRACTIONS}{SUPERSCRIPTS}]"
 _TOKEN: Final = re.compile(
@@ -33,6 +34,7 @@ _TOKEN: Final = re.compile(
     """,
     re.VERBOSE,
 )
+_FULL_WIDTH_COMMA: Final = re.compile("，(?<=[０-９]，)(?=[０-９]{3})")
 _PADDING: Final = 16
 
 
@@ -42,8 +44,8 @@ def word_set(words: str) -> frozenset[str]:
 
 
 def fold(text: str) -> str:
-    """The text with one form of each dash, blank and quote, and the same offsets."""
-    return text.translate(_FOLDS)
+    """The text with one form of each dash, blank, quote and digit, and the same offsets."""
+    return _FULL_WIDTH_COMMA.sub(",", text).translate(_FOLDS)
 
 
 def _unescape(entity: str) -> str:
@@ -55,13 +57,13 @@ def _unescape(entity: str) -> str:
 class Tokens:
     """A text's tokens, in lower case. Looking a little past either end gives empty words, never an error.
 
-    `within` is the document that the text is a part of, such as a cell. Its conventions then hold.
+    `is_day_first` is the order of dates in the document that the text is a part of, such as a cell.
     """
 
     def __init__(
-        self, source: str, *, within: "Tokens | None" = None, hides_identifiers: bool = True
+        self, source: str, *, is_day_first: bool | None = None, hides_identifiers: bool = True
     ) -> None:
-        self._within = within
+        self._is_day_first = is_day_first
         self.source = source
         self.text = hide_identifiers(fold(source)) if hides_identifiers else fold(source)
         self.words: list[str] = []
@@ -81,7 +83,7 @@ class Tokens:
 
     @cached_property
     def conventions(self) -> Conventions:
-        return self._within.conventions if self._within else find_conventions(self.text)
+        return find_conventions(self.text, self._is_day_first)
 
     def written(self, index: int) -> str:
         """The token as the source has it."""

@@ -19,6 +19,7 @@ with atheris.instrument_imports(include=["nspdsl"]):
     from nspdsl.reports.texts import marked
 
 CASES = Path(__file__).parents[1] / "cases"
+TAGGED = "tags", "tags-in-documents", "tables"
 BINDINGS = {
     "N0": 0,
     "N1": 53,
@@ -67,7 +68,7 @@ def cases(name, field):
 if __name__ == "__main__":
     check, seeds = {
         "programs": (programs, cases("programs.jsonl", "program")),
-        "tagger": (tagger, cases("tags.jsonl", "text") + cases("tables.jsonl", "text")),
+        "tagger": (tagger, [text for name in TAGGED for text in cases(f"{name}.jsonl", "text")]),
         "rules": (rules, THEORIES),
     }[sys.argv[1]]
     corpus = Path(sys.argv[2])

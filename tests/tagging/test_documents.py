@@ -23,6 +23,7 @@ ACCOUNTING_NEGATIVES = """
     Growth was (3) % and (12.5) percent. => -3 percent; -12.5 percent
     Margin moved (40)bps, or (0.4)pp. => -40 basis point; -0.4 percent
     EPS of €(0,42) => -0.42 EUR
+    A loss of ($3.2) million, or (€4)m => -3200000 USD; -4000000 EUR
     Cover was (1.2)x. => -1.2
     Sales rose (8.9%) and fees ($1.2 million) fell. => 8.9 percent; 1200000 USD
     A fee of ten (10)% or five (5) percent => 10; 10; 5; 5
@@ -33,6 +34,8 @@ ACCOUNTING_NEGATIVES = """
 SEPARATORS = """
     Total CHF 1'250'000.– => 1250000 CHF
     An area of 4’800 m² => 4800 square metre
+    Sales of １，２５０．５ at sites 100，200 => 1250.5; 100; 200
+    It cost 100kr. => 100
     He is 5'11" tall. => 5; 11
     Net 1.249,90 EUR, VAT 237,48 EUR => 1249.9 EUR; 237.48 EUR
     Pay EUR 12 400,00 now => 12400 EUR
@@ -95,6 +98,10 @@ DURATIONS = """
     It took 1h30. => 1 hour; 30 minute
     It opens at 14h30. => 14:30
     Done in 4.2s, retry after 30s => 4.2 second; 30 second
+    It ran in 40s, with a 30s timeout. => 40 second; 30 second
+    He was in his 40s later on, like most men in 50s Britain. => 40; 50
+    duration=PT2H10M => 2 hour; 10 minute
+    P1DT12H30M15.5S and PT5M => 1 day; 12 hour; 30 minute; 15.5 second; 5 minute
     In her 30s, in the 1990s => 30; 1990
     A mile and a half, and 2 cups and a half of flour => 1.5 mile; 2.5 cup
     An hour and a half later => 1.5 hour
@@ -166,11 +173,6 @@ def test_a_figure_with_its_own_scale_says_so(text):
     [mention] = scan(tokens)
     assert mention.scale > 1
     assert (mention.first, mention.stop) == (0, tokens.count)
-
-
-def test_a_cell_follows_its_document():
-    [mention] = scan(Tokens("6,7", within=Tokens("Apply 4,2 t/ha at pH 6,7.")))
-    assert format_value(mention.value) == "6.7"
 
 
 @pytest.mark.parametrize(("text", "value"), [("$(0.37)", "-0.37"), ("(8.9)%", "-8.9"), ("00123", "123")])

@@ -256,6 +256,40 @@ def test_saved_tags_keep_their_values_and_headers():
     assert nspdsl.prepare(passage=text, tags=old).bindings == {"N1": 12}
 
 
+@in_every_form
+def test_dates_follow_the_order_that_their_document_shows(write):
+    table = write(grid("Item|Paid|Cost", "Rent|21/03/2024|12", "Coal|02/04/2024|3"))
+    dates = [str(tag.value) for tag in nspdsl.tag(f"{table}\n\nDue on 05/06/2024.") if tag.type == "date"]
+    assert dates == ["21 March 2024", "2 April 2024", "5 June 2024"]
+
+
+@in_every_form
+def test_a_ledger_puts_the_minus_last(write):
+    table = write(grid("Item|Cost", "Rent|1,402.25-", "Coal|$45-", "Oil|300", "Lease|1999-"))
+    values = [value for value, _ in amounts(f"Costs (in thousands)\n\n{table}")]
+    assert values == [-1_402_250, -45_000, 300_000, 1999]
+
+
+@in_every_form
+def test_an_error_in_a_spreadsheet_is_no_figure(write):
+    table = write(grid("Item|Cost|Change", "Rent|#N/A|#DIV/0!", "Coal|１２．５|4"))
+    assert cells(table) == {("Coal", "Cost"): 12.5, ("Coal", "Change"): 4}
+
+
+@in_every_form
+def test_rows_are_named_by_their_words(write):
+    sums_first = write(grid("Cost|Units|Item", "1,250.50|12|Rent", "$45|3|Coal"))
+    assert cells(f"(in thousands)\n\n{sums_first}")["Rent", "Cost"] == 1_250_500
+    statement = write(grid("Date|Item|Cost", "2024-03-21|Rent|12", "2024-04-02|Coal|3"))
+    assert cells(statement)["2024-04-02 Coal", "Cost"] == 3
+
+
+@pytest.mark.parametrize("delimiter", ",;\t")
+def test_a_label_in_quotes_may_hold_a_line_break(delimiter):
+    table = separated(grid("Item|Cost", "Rent of\nshops|12", "Coal|3"), delimiter)
+    assert cells(table) == {("Rent of shops", "Cost"): 12, ("Coal", "Cost"): 3}
+
+
 PIECES = [
     "|",
     "\t",

@@ -12,13 +12,15 @@ CURRENCY: Final = r"(?:[A-Z]{0,3}[$£€¥₹₩₽₱₦₪₺₫฿₴]|Rs\.?|
 FOOTNOTE_MARKS: Final = re.compile(r"(?:[ ,]{0,2}(?:\((?:\d\d?|[a-z])(?:, ?\w)*\)|\[\w\w?\]|[*†‡§]{1,3}))+\Z")
 
 _AMOUNT: Final = re.compile(
-    rf"[-+−–(<>≤≥~*_ ]*+{CURRENCY}?[-+−–( ]*+\.?\d(?:[\d,.'’]|\s(?=\d{{3}}))*+[ )]*+"
+    rf"[-+−–(<>≤≥~*_ ]*+{CURRENCY}?[-+−–( ]*+\.?\d(?:[\d,.'’，．]|\s(?=\d{{3}}))*+(?:(?<=\d)[-−]\Z)?[ )]*+"
     rf"(?:%|{CURRENCY}|[A-Za-zµμ°/²³]{{1,6}}|[mb]illion|thousand|percent|minutes)?[ )%*_¹²³⁴⁵⁶⁷⁸⁹]*+"
     r"(?:\([^()]{1,20}\)|\[\w\w?\]|[†‡§])*+"
 )
 _YEAR: Final = re.compile(r"[*_]*(?:1[89]|20)\d\d(?!\d|[.,]\d| ?%)")
 _SCALE_MARK: Final = re.compile(r"\W*(?:[A-Z]{0,3}\W+)?000['’]?s?\W*")
-_PLACEHOLDER: Final = re.compile(rf"{CURRENCY}? ?(?:[-–—−_]+ ?%?|n/?[am]\.?|nil|none|tb[ad])", re.IGNORECASE)
+_PLACEHOLDER: Final = re.compile(
+    rf"{CURRENCY}? ?(?:[-–—−_]+ ?%?|n/?[am]\.?|nan|nil|none|tb[ad]|#N/A|#[A-Z/0]+[!?])", re.IGNORECASE
+)
 _SIGN_BEFORE: Final = re.compile(rf"{CURRENCY} ?\(?|\(")
 _SIGN_AFTER: Final = re.compile(r"\)? ?%\)?|\)")
 _LONGEST_AMOUNT: Final = 60

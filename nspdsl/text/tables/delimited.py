@@ -119,7 +119,9 @@ def _records(
     heading: list[Span] = []
     while at < len(lines):
         start, end = lines[at]
-        row, end = _fields(text, start, delimiter) if delimiter in text[start:end] else ([], end)
+        # A first cell in quotes may hold a line break, and so put the delimiter on a later line.
+        is_divided = delimiter in text[start:end] or text.startswith('"', start)
+        row, end = _fields(text, start, delimiter) if is_divided else ([], end)
         is_row = bool(row) and fits(row, rows[0] if rows else row)
         if not is_row and (heading or not rows or not is_heading(text[slice(*lines[at])]) or len(row) > 1):
             break

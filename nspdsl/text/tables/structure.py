@@ -1,7 +1,7 @@
 """Gives each row of a grid its label, its section and its columns' headers."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import accumulate
@@ -17,6 +17,8 @@ _PAGE_BREAK: Final = re.compile(
     r"\f|\bcont(?:inued|['’]?d)\b|\bpage \d|^\W*\d{1,4}\W*$", re.IGNORECASE | re.MULTILINE
 )
 _DIGITS: Final = re.compile(r"\d[\d,]*(?:\.\d+)?")
+_DATE: Final = re.compile(r"\d{1,4}([-/. ])(?:\d\d?|[A-Za-z]{3,9})\1\d{1,4}|[A-Za-z]{3,9} \d\d?, \d{4}")
+_MONEY: Final = re.compile(r"[$£€¥₹]|\d,\d{3}|\d{3}\.\d")
 _MOST_LINES_BETWEEN: Final = 5
 _ROWS_SAMPLED: Final = 12
 _LONGEST_LABEL: Final = 200
@@ -26,7 +28,8 @@ _LONGEST_LABEL: Final = 200
 class TableRow:
     """`columns` has the texts over each cell, from the top down. A header or a title has no `label`.
 
-    The first `labelled` cells make up the label. `context` is the lines of its headers and its section.
+    The first `labelled` cells make up the label, unless figures stand before it.
+    `context` is the lines of its headers and its section.
     """
 
     line: Span
@@ -85,7 +88,8 @@ def _rows(grid: Grid, height: int, last: TableRow | None) -> list[TableRow]:
     section = last.section if last else ""
     headers = last.context[: len(last.context) - bool(section)] if last else ()
     heading = last.context[len(headers) :] if last else ()
-    labelled = _label_width(grid.rows[height:])
+    naming = _label_columns(grid.rows[height:])
+    labelled = 0 if naming.start else naming.stop
     rows: list[TableRow] = []
     group: list[Sequence[Cell]] = []
     while (at := len(rows)) < len(grid.rows):
@@ -108,7 +112,7 @@ def _rows(grid: Grid, height: int, last: TableRow | None) -> list[TableRow]:
             section, heading, group = cells[0].text[:_LONGEST_LABEL], (line,), []
             rows.append(TableRow(line, cells, columns, True, context=headers, is_title=True))
         else:
-            label = " ".join(cell.text for cell in cells[:labelled]).strip()[:_LONGEST_LABEL]
+            label = " ".join(cell.text for cell in cells[naming]).strip()[:_LONGEST_LABEL]
             label = label or ("Total" if _is_sum(cells, group) else "")
             is_total = _TOTAL.match(label) is not None or (
                 bool(section) and _is_sum(cells, group, of_all=True)
@@ -131,18 +135,34 @@ def _renamed(
     return [old[0], *((*added, own[-1]) if own else added for own in old[1:])]
 
 
-def _label_width(body: Sequence[Sequence[Cell]]) -> int:
-    """Two where the first column only numbers the rows or groups them, and the second names them."""
+def _label_columns(body: Sequence[Sequence[Cell]]) -> slice:
+    """The first, with the second where that names the rows and the first only numbers, dates or groups them.
+
+    Where the first holds sums of money, it is the nearest column of names.
+    """
     rows = [row for row in body[: _ROWS_SAMPLED * 4] if not is_title(row)]
     if not rows or len(rows[0]) < 3:
-        return 1
-    firsts = [row[0].text for row in rows]
-    is_named = 2 * sum(
-        any(map(str.isalpha, row[1].text)) and not is_amount(row[1].text) for row in rows
-    ) > len(rows)
-    is_numbered = 2 * sum(text.rstrip(".").isdecimal() and not is_year(text) for text in firsts) > len(rows)
-    is_grouped = len(set(firsts) - {""}) < len(firsts) - 1
-    return 2 if is_named and (is_numbered or is_grouped) else 1
+        return slice(0, 1)
+
+    def mostly(column: int, test: Callable[[str], object]) -> bool:
+        return 2 * sum(bool(test(row[column].text)) for row in rows) > len(rows)
+
+    if mostly(0, _is_sum_of_money):
+        named = next((at for at in range(1, len(rows[0])) if mostly(at, _is_name)), 0)
+        return slice(named, named + 1)
+    is_numbered = mostly(0, lambda text: text.rstrip(".").isdecimal() and not is_year(text))
+    is_grouped = len({row[0].text for row in rows} - {""}) < len(rows) - 1
+    is_shared = is_numbered or is_grouped or mostly(0, _DATE.fullmatch)
+    return slice(0, 2 if is_shared and mostly(1, _is_name) else 1)
+
+
+def _is_name(text: str) -> bool:
+    return any(map(str.isalpha, text)) and not is_amount(text)
+
+
+def _is_sum_of_money(text: str) -> bool:
+    """Unlike the number of a row or a clause, such as 12 or 4.1."""
+    return is_amount(text) and _MONEY.search(text) is not None
 
 
 def _is_sum(cells: Sequence[Cell], above: Sequence[Sequence[Cell]], *, of_all: bool = False) -> bool:
@@ -159,5 +179,5 @@ def _size(text: str) -> float:
     digits = _DIGITS.search(text) if is_amount(text) else None
     if digits is None:
         return 0.0
-    is_negative = any(sign in text[: digits.start()] for sign in "(-−–")
+    is_negative = any(sign in text[: digits.start()] or text[-1] == sign for sign in "(-−–")
     return float(digits[0].replace(",", "")) * (-1 if is_negative else 1)
