@@ -14,6 +14,14 @@ def grammar(
         str | None,
         typer.Option("--type", metavar="TYPE", help="Only programs that give this, such as number."),
     ] = None,
+    quotes: Annotated[
+        str,
+        typer.Option(
+            "--quotes",
+            metavar="spans|any|none",
+            help="What may be quoted. Spans of the texts take a rule for each character.",
+        ),
+    ] = "spans",
     passage: options.Passage = None,
     question: options.Question = None,
     premise: options.Premise = None,
@@ -34,4 +42,4 @@ def grammar(
         hypothesis=(hypothesis, hypothesis_file),
     )
     prepared = options.prepare_texts(passage, question, premise, hypothesis)
-    print_result(export_grammar(prepared, format=format, result_type=result_type).rstrip())
+    print_result(export_grammar(prepared, format=format, result_type=result_type, quotes=quotes).rstrip())

@@ -1,12 +1,12 @@
 """The typed grammar in the notations of other decoding engines."""
 
-import re
+from dataclasses import replace
 from enum import StrEnum
 from itertools import groupby
 
+from nspdsl.decoding.gbnf import gbnf, string_literal
 from nspdsl.decoding.holes import QUOTE, escaped
 from nspdsl.decoding.rules import (
-    START,
     Characters,
     Element,
     Production,
@@ -28,21 +28,34 @@ class GrammarFormat(StrEnum):
     GBNF = "gbnf"
 
 
+class Quotes(StrEnum):
+    """What may stand between quotes: a span of the texts, anything, or only the name of a unit."""
+
+    SPANS = "spans"
+    ANY = "any"
+    NONE = "none"
+
+
 def export_grammar(
     prepared: Prepared | None = None,
     *,
     format: GrammarFormat | str = GrammarFormat.LARK,
     result_type: Type | str | None = None,
     language: Language | None = None,
+    quotes: Quotes | str = Quotes.SPANS,
 ) -> str:
     """A grammar of the well-typed programs, printed canonically, over one input or over any."""
     if format not in tuple(GrammarFormat):
         raise InputError(f"unknown grammar format {format!r}: the formats are {', '.join(GrammarFormat)}")
+    if quotes not in tuple(Quotes):
+        raise InputError(f"unknown choice of quotes {quotes!r}: the choices are {', '.join(Quotes)}")
     scope = Scope.of(prepared, language=language, result_type=result_type)
+    if quotes != Quotes.SPANS:
+        scope = replace(scope, sources=None if quotes == Quotes.ANY else ())
     rules = typed_rules(scope)
     if scope.sources:
         rules = _with_spans(rules, scope.sources)
-    return _lark(rules) if format == GrammarFormat.LARK else _gbnf(spell_out(rules))
+    return _lark(rules) if format == GrammarFormat.LARK else gbnf(spell_out(rules))
 
 
 def _with_spans(rules: Rules, sources: tuple[str, ...]) -> Rules:
@@ -64,18 +77,12 @@ def _with_spans(rules: Rules, sources: tuple[str, ...]) -> Rules:
     return reachable({**narrowed, "span": [(Reference(name),) for name in chain], **chain})
 
 
-def _string(text: str) -> str:
-    """A string literal with only the escapes that both notations know."""
-    quoted = re.sub(r'["\\]', r"\\\g<0>", text)
-    return '"' + re.sub(r"[\x00-\x1f]", lambda found: f"\\u{ord(found[0]):04x}", quoted) + '"'
-
-
 def _lark(rules: Rules) -> str:
     terminals: dict[str, str] = {}
 
     def write(element: Element) -> str:
         if isinstance(element, str):
-            return _string(element)
+            return string_literal(element)
         assert not isinstance(element, Characters)
         if isinstance(element, Terminal):
             terminals[element.name] = element.pattern
@@ -86,26 +93,3 @@ def _lark(rules: Rules) -> str:
         for name, productions in rules.items()
     ]
     return "\n".join([*lines, *(f"{name}: /{pattern}/" for name, pattern in terminals.items())]) + "\n"
-
-
-def _gbnf(rules: Rules) -> str:
-    def rule_name(name: str) -> str:
-        return "root" if name == START else name.replace("_", "-")
-
-    def member(code: int) -> str:
-        return f"\\{chr(code)}" if chr(code) in "\\[]" else chr(code)
-
-    def write(element: Element) -> str:
-        if isinstance(element, str):
-            return _string(element)
-        if isinstance(element, Characters):
-            ranges = (
-                member(low) + (f"-{member(high)}" if high > low else "") for low, high in element.ranges
-            )
-            return f"[{'^' if element.negated else ''}{''.join(ranges)}]"
-        return rule_name(element.name)
-
-    return "".join(
-        f"{rule_name(name)} ::= {' | '.join(' '.join(map(write, each)) for each in productions)}\n"
-        for name, productions in rules.items()
-    )
