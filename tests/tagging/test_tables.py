@@ -290,6 +290,12 @@ def test_a_label_in_quotes_may_hold_a_line_break(delimiter):
     assert cells(table) == {("Rent of shops", "Cost"): 12, ("Coal", "Cost"): 3}
 
 
+@in_every_form
+def test_a_cell_may_hold_a_long_run_of_stars(write):
+    table = write(grid("Item|Cost", f"Card {'*' * 50} used|12", "Coal|3"))
+    assert [value for value, _ in amounts(table)] == [12, 3]
+
+
 PIECES = [
     "|",
     "\t",

@@ -9,7 +9,7 @@ from typing import Final, NamedTuple
 from nspdsl.text.words import Span, trimmed
 
 CURRENCY: Final = r"(?:[A-Z]{0,3}[$£€¥₹₩₽₱₦₪₺₫฿₴]|Rs\.?|USD|EUR|GBP|CHF|JPY|CNY|RMB|INR|CAD|AUD|SEK|NOK|DKK)"
-FOOTNOTE_MARKS: Final = re.compile(r"(?:[ ,]{0,2}(?:\((?:\d\d?|[a-z])(?:, ?\w)*\)|\[\w\w?\]|[*†‡§]{1,3}))+\Z")
+FOOTNOTE_MARKS: Final = re.compile(r"(?:[ ,]{0,2}(?:\((?:\d\d?|[a-z])(?:, ?\w)*\)|\[\w\w?\]|[*†‡§]))++\Z")
 
 _AMOUNT: Final = re.compile(
     rf"[-+−–(<>≤≥~*_ ]*+{CURRENCY}?[-+−–( ]*+\.?\d(?:[\d,.'’，．]|\s(?=\d{{3}}))*+(?:(?<=\d)[-−]\Z)?[ )]*+"
