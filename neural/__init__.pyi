@@ -1,6 +1,7 @@
 from .answerer import QuestionAnswerer as QuestionAnswerer
 from .believer import Believer as Believer
 from .constraint import ProgramConstraint as ProgramConstraint
+from .local_writer import TransformersWriter as TransformersWriter
 from .training.folds import cross_validate as cross_validate
 from .training.nli import Evaluation as Evaluation
 from .training.nli import train_nli as train_nli

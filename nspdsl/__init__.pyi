@@ -5,6 +5,7 @@ from . import search as search
 from .documents import read_document as read_document
 from .errors import InputError as InputError
 from .errors import LimitError as LimitError
+from .errors import WriterError as WriterError
 from .language import Language as Language
 from .language import Program as Program
 from .language import compile as compile
@@ -20,5 +21,6 @@ from .values import Number as Number
 from .values import Pair as Pair
 from .values import Time as Time
 from .values import Type as Type
+from .writers.chat import ChatWriter as ChatWriter
 
 __version__: str

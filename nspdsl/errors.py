@@ -7,3 +7,11 @@ class InputError(ValueError):
 
 class LimitError(InputError):
     """Input past one of the limits in `nspdsl.limits`."""
+
+
+class WriterError(InputError):
+    """A writer gave no reply for one input."""
+
+
+class WriterUnavailableError(WriterError):
+    """A writer can't reply to any input, as when its server is down or refuses the key."""

@@ -42,14 +42,13 @@ class Pretrained:
                 raise ValueError("it has no tokenizer")
             return tokenizer
 
-    def model(self, auto_class: Any, config: Any, **options: Any) -> Any:
-        """In fp32."""
+    def model(self, auto_class: Any, config: Any, dtype: torch.dtype = torch.float32, **options: Any) -> Any:
         with self._loading():
             download_base_model(self._name, self._folder)
             return auto_class.from_pretrained(
                 self._folder,
                 config=config,
-                dtype=torch.float32,
+                dtype=dtype,
                 trust_remote_code=False,
                 use_kernels=False,
                 **options,

@@ -7,7 +7,7 @@ import typer
 
 import nspdsl
 from nspdsl.cli import documents, options
-from nspdsl.cli.models import Models, with_model_flags
+from nspdsl.cli.models import Models, WriterRun, with_model_flags
 from nspdsl.cli.output import excerpt, listed, print_result, print_table
 from nspdsl.cli.results import Results, opened
 from nspdsl.data.records import Record
@@ -39,7 +39,10 @@ def ask(
     """
     [passage] = documents.read_texts(file, encoding, passage=(passage, passage_file))
     options.check_texts_or_file(file, column, passage=passage, question=question)
-    with Results(file, passage_file, out=out, html=html) as results:
+    with (
+        WriterRun(models, _ROWS_PER_BATCH) as run,
+        Results(file, passage_file, out=out, html=html) as results,
+    ):
         if file is None:
             prepared = nspdsl.prepare(passage=passage, question=question)
             answerer = models.answerer()
@@ -53,7 +56,7 @@ def ask(
             texts = {name: record.text(name) for name in ("passage", "question")}
             return answerer.checked(nspdsl.prepare(**texts, tags=record.structure("tags")))
 
-        results.answer(records, read, _KEYS.split(), answerer.respond, _ROWS_PER_BATCH)
+        results.answer(records, read, _KEYS.split(), partial(run.answer, answerer.respond), run.batch_size)
 
 
 def _print_response(passage: str, with_candidates: bool, response: "Response") -> None:

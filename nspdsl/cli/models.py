@@ -1,21 +1,33 @@
 """The flags that choose the models and the writer, for every command that answers or verifies."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, wraps
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Final, cast
 
 import typer
 
+import nspdsl
 from nspdsl import extras, loading
 from nspdsl.cli import plugin
-from nspdsl.errors import InputError
+from nspdsl.errors import InputError, WriterUnavailableError
+from nspdsl.printing import print_message
 
 if TYPE_CHECKING:
     from nspdsl.claims.pipeline import ClaimPipeline
     from nspdsl.questions.pipeline import QuestionPipeline
     from nspdsl.writers import ProgramWriter
+
+_SERVER_FLAGS: Final = (
+    "writer_model",
+    "writer_samples",
+    "writer_requests",
+    "writer_timeout",
+    "writer_no_grammar",
+)
+# A batch waits for its slowest reply, so it holds several rows for each request under way.
+_ROWS_PER_REQUEST: Final = 4
 
 
 @dataclass(frozen=True)
@@ -41,6 +53,23 @@ class Models:
     writer_model: Annotated[
         str | None, typer.Option(metavar="NAME", help="The model's name on the chat server.")
     ] = None
+    writer_samples: Annotated[
+        int | None,
+        typer.Option(min=1, metavar="N", help="Ask the server N times, and score by agreement. Default: 1."),
+    ] = None
+    writer_requests: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="The most requests at once. Default: 4.")
+    ] = None
+    writer_timeout: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="How long to wait for a reply. Default: 120.")
+    ] = None
+    writer_passage_tokens: Annotated[
+        int | None,
+        typer.Option(min=50, metavar="N", help="How much of a passage the writer reads. Default: 4000."),
+    ] = None
+    writer_no_grammar: Annotated[
+        bool, typer.Option("--writer-no-grammar", help="Send no grammar, so that the model may reason first.")
+    ] = False
     writer_alone: Annotated[
         bool, typer.Option("--writer-alone", help="Load no neural expert beside the writer.")
     ] = False
@@ -54,14 +83,75 @@ class Models:
     @cached_property
     def program_writer(self) -> "ProgramWriter | None":
         """The one that `--writer` names, which the answerer and the verifier share."""
-        if self.writer is not None:
-            raise InputError("--writer isn't ready yet")
-        return None
+        is_address = (self.writer or "").lower().startswith(("http://", "https://"))
+        for name in _SERVER_FLAGS + ("writer_passage_tokens",) * (self.writer is None):
+            if not is_address and getattr(self, name) not in (None, False):
+                raise InputError(f"--{name.replace('_', '-')} goes with a chat server's address in --writer")
+        if self.writer is None:
+            return None
+        if not is_address:
+            options = _given(device=self.device, passage_tokens=self.writer_passage_tokens)
+            return cast("ProgramWriter", plugin.neural().TransformersWriter(self.writer, **options))
+        if not self.writer_model:
+            raise InputError("a chat server needs --writer-model NAME")
+        options = _given(
+            samples=self.writer_samples,
+            max_requests=self.writer_requests,
+            timeout=self.writer_timeout,
+            passage_tokens=self.writer_passage_tokens,
+        )
+        return nspdsl.ChatWriter(
+            self.writer, self.writer_model, grammar=not self.writer_no_grammar, **options
+        )
+
+    def print_usage(self) -> None:
+        """The tokens that the writer has used, if any, to standard error."""
+        if usage := getattr(self.program_writer, "usage", None):
+            print_message(
+                f"writer: {usage['requests']:,} request{'s' * (usage['requests'] != 1)}, "
+                f"{usage['prompt_tokens']:,} prompt tokens ({usage['cached_tokens']:,} cached), "
+                f"{usage['completion_tokens']:,} completion tokens"
+            )
 
     def _options(self) -> dict[str, Any]:
         if not self.writer_alone and extras.has_neural_extra():
             plugin.neural()
         return {name: getattr(self, name) for name in ("model", "device", "precision", "min_score")}
+
+
+class WriterRun:
+    """A command's run. Should the writer fail for good, the finished rows are written before it is said."""
+
+    def __init__(self, models: Models, rows_per_batch: int) -> None:
+        self._models, self._has_results = models, False
+        self._stop: WriterUnavailableError | None = None
+        self.batch_size = max(rows_per_batch, _ROWS_PER_REQUEST * (models.writer_requests or 0))
+
+    def __enter__(self) -> "WriterRun":
+        return self
+
+    def __exit__(self, failure: object, *_: object) -> None:
+        if not failure or self._has_results:
+            self._models.print_usage()
+        if self._stop and not failure:
+            raise InputError(f"stopped early, so the rows that were left got an error: {self._stop}")
+
+    def answer(self, answer_all: Callable[[list[Any]], Sequence[object]], rows: list[Any]) -> list[object]:
+        """Each row's result, or its writer's error."""
+        from nspdsl.writers.faults import answer_each
+
+        if self._stop:
+            return [self._stop] * len(rows)
+        results = answer_each(answer_all, rows)
+        self._has_results |= not all(isinstance(result, InputError) for result in results)
+        self._stop = next((each for each in results if isinstance(each, WriterUnavailableError)), None)
+        if self._stop and not self._has_results:
+            raise self._stop
+        return results
+
+
+def _given(**options: object) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}
 
 
 def with_model_flags(command: Callable[..., None]) -> Callable[..., None]:

@@ -85,6 +85,7 @@ class Results(ExitStack):
         """One result for each record, in order, with its `id`. `answer_all` gets a batch of what was `read`.
 
         A bad row, or one where `read` raises `InputError`, gets an `error`, its `line`, and null for `keys`.
+        So does one for which `answer_all` gives an `InputError`.
         """
         for batch in _batches(records, batch_size, self._is_piped):
             readings = [_try_reading(record, read) for record in batch]
@@ -92,12 +93,13 @@ class Results(ExitStack):
             answers = iter(answer_all(inputs) if inputs else ())
             for record, reading in zip(batch, readings, strict=True):
                 identity = {"id": record.fields["id"]} if "id" in record.fields else {}
-                if isinstance(reading, InputError):
-                    self.add({**dict.fromkeys(keys), "error": str(reading), "line": record.line}, identity)
+                result = reading if isinstance(reading, InputError) else next(answers)
+                if isinstance(result, InputError):
+                    self.add({**dict.fromkeys(keys), "error": str(result), "line": record.line}, identity)
                     self._faults += 1
-                    self._first_fault = self._first_fault or f"line {record.line}: {reading}"
+                    self._first_fault = self._first_fault or f"line {record.line}: {result}"
                 else:
-                    self.add(next(answers), identity)
+                    self.add(result, identity)
         self._keep_older_files(None)
         if not self._count:
             print_message("The file holds no rows.")

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, Final
 
 import nspdsl
 from nspdsl.cli import documents, options, plugin
-from nspdsl.cli.models import Models, with_model_flags
+from nspdsl.cli.models import Models, WriterRun, with_model_flags
 from nspdsl.cli.output import excerpt, listed, print_result, print_table
 from nspdsl.cli.results import Results, opened
 from nspdsl.data.records import Record
@@ -40,7 +40,10 @@ def verify(
         file, encoding, premise=(premise, premise_file), hypothesis=(hypothesis, hypothesis_file)
     )
     options.check_texts_or_file(file, column, premise=premise, hypothesis=hypothesis)
-    with Results(file, premise_file, hypothesis_file, out=out, html=html) as results:
+    with (
+        WriterRun(models, _ROWS_PER_BATCH) as run,
+        Results(file, premise_file, hypothesis_file, out=out, html=html) as results,
+    ):
         if file is None:
             prepared = nspdsl.prepare(premise=premise, hypothesis=hypothesis)
             verifier = models.verifier(expert)
@@ -56,7 +59,7 @@ def verify(
             texts = {name: record.text(name) for name in ("premise", "hypothesis")}
             return verifier.cases(nspdsl.prepare(**texts, tags=record.structure("tags")))
 
-        results.answer(records, read, _KEYS, verifier.verdicts, _ROWS_PER_BATCH)
+        results.answer(records, read, _KEYS, partial(run.answer, verifier.verdicts), run.batch_size)
 
 
 def _print_verdict(premise: str, verdict: "Verdict") -> None:
