@@ -125,9 +125,9 @@ class TransformersWriter:
     def _ids(self, prepared: Prepared) -> list[int]:
         if not self._tokenizer.chat_template:
             return self._encoded(prepared.text + "\n" * (not self._is_seq2seq), split_special_tokens=True)
-        system, user = prompt.messages_for(prepared, self.language)
-        # As one turn, since some templates refuse a system's.
-        messages = [{"role": "user", "content": f"{system['content']}\n\n# Your task\n\n{user['content']}"}]
+        system, first, *rest = prompt.messages_for(prepared, self.language)
+        # Some templates refuse a system's turn.
+        messages = [{"role": "user", "content": f"{system['content']}\n\n{first['content']}"}, *rest]
         text = self._tokenizer.apply_chat_template(
             messages, tokenize=False, add_generation_prompt=True, enable_thinking=False
         )
