@@ -1,11 +1,14 @@
 """The layouts of public data sets, as one row of our fields for each question."""
 
 import re
+from contextlib import suppress
 from typing import Any
+
+from nspdsl.data.report_layouts import finqa_rows, gsm8k_rows, ragtruth_rows, tabfact_rows, tatqa_rows
 
 
 def rows_in(item: Any) -> list[Any]:
-    """The item as it is, unless it is in one of DROP's or RuleTaker's layouts."""
+    """The item as it is, unless it is in a data set's own layout."""
     if not isinstance(item, dict):
         return [item]
     if item and all(
@@ -16,7 +19,12 @@ def rows_in(item: Any) -> list[Any]:
             for each in item.values()
             for pair in each["qa_pairs"]
         ]
-    return _ruletaker_rows(item) or [item]
+    for layout in _ruletaker_rows, tatqa_rows, finqa_rows, gsm8k_rows, tabfact_rows, ragtruth_rows:
+        # Each looks for its own keys and types, and fails on any other item.
+        with suppress(AttributeError, IndexError, KeyError, TypeError, ValueError):
+            if "passage" not in item and (rows := layout(item)):
+                return rows
+    return [item]
 
 
 def split_answers(spans: list[str], types: list[str]) -> list[Any]:
@@ -41,20 +49,17 @@ def _is_repeat(text: str, earlier: str) -> bool:
 
 
 def _ruletaker_rows(item: dict[str, Any]) -> list[dict[str, Any]]:
-    try:
-        if "triples" in item:
-            context = " ".join(each["text"] for part in ("triples", "rules") for each in item[part].values())
-            asked = [
-                (f"{item['id']}-{name.removeprefix('Q')}", each["question"], each["answer"], each["QDep"])
-                for name, each in item["questions"].items()
-            ]
-        else:
-            context = item["context"]
-            asked = [
-                (each["id"], each["text"], each["label"], each["meta"]["QDep"]) for each in item["questions"]
-            ]
-    except (AttributeError, KeyError, TypeError):
-        return []
+    if "triples" in item:
+        context = " ".join(each["text"] for part in ("triples", "rules") for each in item[part].values())
+        asked = [
+            (f"{item['id']}-{name.removeprefix('Q')}", each["question"], each["answer"], each["QDep"])
+            for name, each in item["questions"].items()
+        ]
+    else:
+        context = item["context"]
+        asked = [
+            (each["id"], each["text"], each["label"], each["meta"]["QDep"]) for each in item["questions"]
+        ]
     return [
         {"context": context, **dict(zip(("id", "claim", "label", "depth"), each, strict=True))}
         for each in asked

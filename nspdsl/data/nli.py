@@ -23,6 +23,8 @@ _RELEASED_SYMBOL = re.compile(r"\[num:([12]):(\d+)\]")
 
 @dataclass(frozen=True, slots=True)
 class NliExample:
+    """`marked` has the start and end of what is wrong in the hypothesis, where that is known."""
+
     premise: str
     hypothesis: str
     label: Label
@@ -30,12 +32,13 @@ class NliExample:
     c_program: str | None = None
     tags: Sequence[Mapping[str, Any]] | None = None
     id: Any = None
+    marked: Sequence[Sequence[int]] | None = None
 
     def prepare(self) -> Prepared:
         return prepare(premise=self.premise, hypothesis=self.hypothesis, tags=self.tags)
 
     def to_json(self) -> dict[str, Any]:
-        names = "id", "premise", "hypothesis", "label", "e_program", "c_program", "tags"
+        names = "id", "premise", "hypothesis", "label", "e_program", "c_program", "tags", "marked"
         return {name: getattr(self, name) for name in names if getattr(self, name) is not None}
 
 
@@ -81,7 +84,14 @@ def _example(record: Record) -> NliExample | None:
         record.optional_text("c_program"),
         tags=record.structure("tags"),
         id=record.fields.get("id"),
+        marked=record.structure("marked"),
     )
+    places = example.marked or []
+    if not (
+        isinstance(places, list)
+        and all(isinstance(each, list) and [*map(type, each)] == [int, int] for each in places)
+    ):
+        raise InputError('"marked" must be a list of pairs of a start and an end')
     if example.tags is not None:
         example.prepare()
     return example

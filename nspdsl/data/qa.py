@@ -7,12 +7,13 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from typing import Any, Final
 
-from nspdsl.data.fields import Source
+from nspdsl.data.fields import Source, is_blank
 from nspdsl.data.layouts import split_answers
 from nspdsl.data.records import Record, read_rows
+from nspdsl.data.report_layouts import in_scale
 from nspdsl.errors import InputError
 from nspdsl.printing import shorten
-from nspdsl.questions.answers import Answer
+from nspdsl.questions.answers import NO_ANSWER, Answer
 from nspdsl.tagging import Prepared, prepare
 
 FIELDS: Final = ("passage", "question", "answer")
@@ -20,6 +21,11 @@ FIELDS: Final = ("passage", "question", "answer")
 
 @dataclass(frozen=True, slots=True)
 class QaExample:
+    """`derivation` is a formula in the texts' numbers, and `kind` any name to group scores by.
+
+    `scoring` is "text" for DROP's own rows, "value" for rows that state a scale, and else "either".
+    """
+
     passage: str
     question: str
     answer: Answer
@@ -27,6 +33,9 @@ class QaExample:
     tags: Sequence[Mapping[str, Any]] | None = None
     id: Any = None
     validated: tuple[Answer, ...] = ()
+    derivation: str | None = None
+    kind: str | None = None
+    scoring: str = "either"
 
     @classmethod
     def of(cls, record: Record) -> QaExample:
@@ -48,6 +57,9 @@ class QaExample:
             record.structure("tags"),
             record.fields.get("id"),
             tuple(filter(None, validated)),
+            _label(record, "derivation"),
+            _label(record, "kind"),
+            "value" if "scale" in record.fields else "text" if _is_drops(record) else "either",
         )
 
     def prepare(self) -> Prepared:
@@ -55,7 +67,10 @@ class QaExample:
 
     def to_json(self) -> dict[str, Any]:
         optional = {"id": self.id, "programs": self.programs or None, "tags": self.tags}
-        texts = {"passage": self.passage, "question": self.question, "answer": self.answer.spans}
+        optional |= {"derivation": self.derivation, "kind": self.kind}
+        optional |= {"scale": "" if self.scoring == "value" else None}
+        texts: dict[str, Any] = {"passage": self.passage, "question": self.question}
+        texts |= {"answer": self.answer.spans} if self.answer.spans else {"answerable": False}
         return texts | {name: value for name, value in optional.items() if value is not None}
 
 
@@ -129,7 +144,11 @@ def _is_refused(record: Record) -> bool:
 
 def _answers(record: Record) -> list[Answer | None]:
     """The answer, then the validated ones."""
+    if str(record.fields.get("answerable")).strip().lower() in ("false", "no", "0"):
+        return [NO_ANSWER]
     given = _list_or_text(record, "answer")
+    if scale := _label(record, "scale"):
+        given = [in_scale(each, scale) for each in (given if isinstance(given, list) else [given])]
     if isinstance(given, dict) and "types" in given:
         try:
             return list(map(Answer.read, split_answers(given["spans"], given["types"]))) or [None]
@@ -138,6 +157,14 @@ def _answers(record: Record) -> list[Answer | None]:
     if not isinstance(validated := record.structure("validated_answers") or [], list):
         raise InputError('"validated_answers" must be a list of answers')
     return list(map(Answer.read, [given, *validated]))
+
+
+def _is_drops(record: Record) -> bool:
+    return isinstance(_list_or_text(record, "answer"), dict)
+
+
+def _label(record: Record, name: str) -> str | None:
+    return None if is_blank(value := record.fields.get(name)) else str(value).strip()
 
 
 def _list_or_text(record: Record, name: str) -> Any:

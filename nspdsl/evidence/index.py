@@ -1,5 +1,6 @@
 """A document's sentences and table rows, indexed once for all the questions and claims on it."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -49,6 +50,11 @@ class DocumentIndex:
         for at, piece in enumerate(self.pieces):
             if piece.table is not None:
                 self.rows.setdefault(piece.table, []).append(at)
+
+    def piece_at(self, position: int) -> Piece:
+        return self.pieces[
+            max(bisect_right(self.pieces, position, key=lambda piece: piece.span.start) - 1, 0)
+        ]
 
 
 _INDEXES: WeakKeyDictionary[Document, DocumentIndex] = WeakKeyDictionary()

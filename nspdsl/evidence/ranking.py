@@ -28,6 +28,9 @@ class Bm25:
             _SATURATION * (1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * length / mean) for length in lengths
         ]
 
+    def holds(self, term: str) -> bool:
+        return term in self._postings
+
     def scores(self, terms: Iterable[str]) -> dict[int, float]:
         """By index, for the texts that hold any of the terms."""
         scores: dict[int, float] = defaultdict(float)

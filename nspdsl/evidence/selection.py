@@ -4,17 +4,12 @@ from collections.abc import Callable, Iterable, Sequence
 from heapq import nlargest
 
 from nspdsl.evidence.index import index_of
-from nspdsl.evidence.pieces import TAG_SURCHARGE, tags_in, windows
+from nspdsl.evidence.pieces import windows
 from nspdsl.evidence.ranking import search_terms
 from nspdsl.tagging.document import Document
 from nspdsl.text.words import Span
 
-# In tokens. The decoder is best on short inputs, so only pieces that match the claim may fill its limit.
-WHOLE_PREMISE_TOKENS = 160
-CONTEXT_TOKENS = 100
 # As shares of the best piece's score.
-_MATCHING = 0.5
-_AS_GOOD = 0.8
 _NEIGHBOUR = 0.3
 _FIGURES = 0.15
 _TABLE = 0.6
@@ -26,8 +21,8 @@ _MOST_MISFITS = 12
 class Selection:
     """Pieces of a document, each with its headers and its scale line, and the tokens that they take."""
 
-    def __init__(self, document: Document, count_tokens: Callable[[str], int], surcharge: int = 0) -> None:
-        self._document, self._count_tokens, self._surcharge = document, count_tokens, surcharge
+    def __init__(self, document: Document, count_tokens: Callable[[str], int]) -> None:
+        self._document, self._count_tokens = document, count_tokens
         self._pieces = index_of(document).pieces
         self._sizes: dict[Span, int] = {}
         self._spans: set[Span] = set()
@@ -86,8 +81,7 @@ class Selection:
 
     def _size(self, span: Span) -> int:
         if span not in self._sizes:
-            surcharge = self._surcharge * len(tags_in(self._document, span))
-            self._sizes[span] = self._count_tokens(self._document.text[slice(*span)]) + surcharge
+            self._sizes[span] = self._count_tokens(self._document.text[slice(*span)])
         return self._sizes[span]
 
 
@@ -126,29 +120,41 @@ def for_question(
 
 
 def for_claim(
-    document: Document, claim: str, limit: int, count_tokens: Callable[[str], int]
-) -> tuple[tuple[Span, ...], bool]:
-    """The evidence, and whether it has all the pieces with figures that match the claim best."""
-    index, short = index_of(document), min(WHOLE_PREMISE_TOKENS, limit)
-    pieces, whole = index.pieces, Selection(document, count_tokens, TAG_SURCHARGE)
-    if whole.fill(range(len(pieces)), short):
-        spans = whole.spans()
-        return (Span(spans[0].start, spans[-1].end),), True
-    scores = _shares(index.by_piece.scores(search_terms(claim))) or dict.fromkeys(
-        index.with_figures or [0], 1.0
+    document: Document,
+    claim: str,
+    limit: int,
+    count_tokens: Callable[[str], int],
+    needed: Sequence[Span] = (),
+) -> tuple[Span, ...]:
+    """The pieces that hold what is `needed`, then each that adds most of the claim's words, then neighbours.
+
+    A summary's sentence joins facts from several places, so the best pieces by one ranking would repeat each other.
+    """
+    index, selection, wanted = index_of(document), Selection(document, count_tokens), search_terms(claim)
+    for span in needed:
+        selection.add(index.pieces.index(index.piece_at(span.start)), limit)
+    while True:
+        held = {term for span in selection.spans() for term in search_terms(document.text[slice(*span)])}
+        scores = index.by_piece.scores(term for term in wanted if term not in held)
+        ranked = (
+            at for at in nlargest(_MOST_MISFITS, scores, scores.__getitem__) if at not in selection.chosen
+        )
+        if not any(selection.add(at, limit) for at in ranked):
+            break
+    if not selection.chosen:
+        selection.add_part(0, limit)
+    scores = index.by_piece.scores(wanted)
+    before = [at - 1 for at in sorted(selection.chosen)]
+    selection.fill(
+        [
+            *nlargest(2, scores, scores.__getitem__),
+            *before,
+            0,
+            *nlargest(_MOST_MISFITS, scores, scores.__getitem__),
+        ],
+        limit,
     )
-    matching = [at for at, score in scores.items() if score >= _MATCHING]
-    matching.sort(key=lambda at: (not pieces[at].has_figures, -scores[at]))
-    selection = Selection(document, count_tokens, TAG_SURCHARGE)
-    selection.add_part(max(scores, key=scores.__getitem__), limit)
-    # A later "he spent 93 of them" shares no word with the claim, but a few figures can all be read.
-    if Selection(document, count_tokens, TAG_SURCHARGE).fill(index.with_figures, short):
-        selection.fill(index.with_figures, limit)
-    selection.fill((at for at in matching if pieces[at].has_figures), limit)
-    neighbours = [near for at in matching for near in (at + 1, at - 1)]
-    selection.fill([*matching, *neighbours], min(CONTEXT_TOKENS, limit))
-    needed = (at for at in matching if pieces[at].has_figures and scores[at] >= _AS_GOOD)
-    return selection.spans(), selection.chosen.issuperset(needed)
+    return selection.spans()
 
 
 def _shares(scores: dict[int, float]) -> dict[int, float]:

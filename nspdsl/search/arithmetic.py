@@ -38,6 +38,8 @@ def pairs(goal: Goal) -> Iterator[Found]:
             yield Found(call("add", call("diff", *both), _ONE), agreement() + gap - 1.5)
         if goal.is_met(x + y):
             yield Found(call("add", *both), agreement() + _sum(goal))
+        if goal.has(Cue.MEAN) and goal.is_met((x + y) / 2):
+            yield Found(call("avg", *both), agreement())
         if one.unit == other.unit == "percent" and goal.is_met(100 - x - y):
             program = call("diff", _HUNDRED, call("add", *both))
             yield Found(program, agreement() + 3 * goal.has(Cue.REST) - 2.5)
@@ -81,10 +83,11 @@ def _products(goal: Goal, one: Term, other: Term) -> Iterator[Found]:
         return
     options = [(x / y, call("div", *both), False), *([] if x == 1 else [(x * y, call("mul", *both), False)])]
     if "percent" in goal.units and one.unit == other.unit != "percent":
-        options.append((100 * x / y, call("mul", call("div", *both), _HUNDRED), True))
-        for high, low in (one, other), (other, one):
-            change = call("div", call("diff", high.node, low.node), other.node)
-            options.append((100 * (high.value - low.value) / y, call("mul", change, _HUNDRED), True))
+        options += [
+            (100 * x / y, call("percent", *both), True),
+            (100 * (x - y) / y, call("growth", *both), True),
+            (100 * (y - x) / y, call("abs", call("growth", *both)), True),
+        ]
     elif other.unit == "percent" != one.unit:
         options.append((x * y / 100, call("div", call("mul", *both), _HUNDRED), True))
     for value, program, is_percentage in options:

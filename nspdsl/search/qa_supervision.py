@@ -8,9 +8,9 @@ from nspdsl.data.qa import QaExample
 from nspdsl.language import Language, Node, NullWord, Symbol, parse, walk
 from nspdsl.language.rewriting import quotes_in
 from nspdsl.questions.answers import Answer, AnswerType
-from nspdsl.questions.repairs.programs import training_form
 from nspdsl.search import annotate
 from nspdsl.search.annotation import ProgramSource
+from nspdsl.search.forms import training_form
 from nspdsl.tagging import Prepared
 from nspdsl.text.words import Span
 
@@ -40,7 +40,9 @@ class SupervisedQuestion:
 def supervise_question(example: QaExample, most: int, language: Language | None = None) -> SupervisedQuestion:
     """The row's own programs if they give its answer, or else those of a search."""
     annotation, prepared = annotate(example, most=most, language=language), example.prepare()
-    programs = dict.fromkeys(training_form(parse(program), prepared) for program in annotation.programs)
+    programs = dict.fromkeys(
+        training_form(parse(program), prepared, language) for program in annotation.programs
+    )
     return SupervisedQuestion(
         prepared, example.answer, tuple(programs), annotation.source, annotation.mismatches
     )

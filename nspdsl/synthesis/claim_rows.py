@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from nspdsl.claims.labels import label_from
-from nspdsl.claims.repairs.units import with_implied_units
 from nspdsl.data.nli import NliExample
 from nspdsl.language import Call, Node, Symbol, run, unparse, walk
 from nspdsl.language.bounds import Bound, programs_for
 from nspdsl.language.rewriting import call, negate, normalise, rename, symbols_in
+from nspdsl.synthesis.implied_units import with_implied_units
 from nspdsl.synthesis.numerals import Style, looks_like_year
 from nspdsl.synthesis.qualifiers import HEDGES, WORDINGS
 from nspdsl.synthesis.quantities import Values, compute, mistaken, resample, rounded, scaled

@@ -14,6 +14,7 @@ from nspdsl.errors import InputError
 from nspdsl.language import Symbol
 from nspdsl.synthesis.claim_rows import Odds, fill
 from nspdsl.synthesis.mawps import read_mawps
+from nspdsl.synthesis.mistakes import document_claims
 from nspdsl.synthesis.rephrasing import with_aside
 from nspdsl.synthesis.scenario import (
     SLOT,
@@ -24,6 +25,7 @@ from nspdsl.synthesis.scenario import (
     bundled_scenarios,
     slot_symbol,
 )
+from nspdsl.synthesis.written import bundled_documents
 from nspdsl.text.words import sentences
 
 _Item = TypeVar("_Item")
@@ -40,10 +42,21 @@ _UNSETTLED_ODDS = Odds(right=0.75)
 
 
 def generate_nli(
-    count: int, *, seed: int = 0, mawps: Source | None = None, exclude: Iterable[str] = ()
+    count: int,
+    *,
+    seed: int = 0,
+    mawps: Source | None = None,
+    documents: bool = False,
+    exclude: Iterable[str] = (),
 ) -> Iterator[NliExample]:
-    """Examples with programs, from no scenario or problem that nearly repeats a premise in `exclude`."""
+    """Examples with programs, from no scenario or problem that nearly repeats a premise in `exclude`.
+
+    With `documents` they are claims on the bundled documents instead, with what is wrong in them marked.
+    """
     held_out = NearDuplicates(exclude)
+    if documents:
+        rng, kept = random.Random(seed), [each for each in bundled_documents() if each.text not in held_out]
+        return islice(document_claims(rng.sample(kept, len(kept)), rng), count)
     pool = [*bundled_scenarios(), *(read_mawps(mawps) if mawps else ())]
     scenarios = [scenario for scenario in pool if as_written(scenario.premise) not in held_out]
     if not scenarios:

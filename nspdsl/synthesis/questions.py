@@ -1,17 +1,21 @@
 """The mix of generated questions."""
 
 import random
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from nspdsl.data.duplicates import NearDuplicates
 from nspdsl.data.fields import Source
+from nspdsl.data.nli import NliExample
 from nspdsl.data.qa import QaExample
 from nspdsl.language import parse, unparse
 from nspdsl.language.rewriting import rename
+from nspdsl.search.nli_supervision import supervise_claims, with_any_direction
 from nspdsl.synthesis.mawps import read_mawps_questions
 from nspdsl.synthesis.passage_questions import questions_about
 from nspdsl.synthesis.passages import bundled_passages, examples_of
+from nspdsl.synthesis.table_questions import table_questions
+from nspdsl.synthesis.written import bundled_documents
 from nspdsl.text.words import sentences
 
 _DISTRACTOR_SHARE = 0.3
@@ -22,6 +26,7 @@ def generate_qa(
     *,
     per_passage: int = 8,
     mawps: Source | None = None,
+    claims: Sequence[NliExample] = (),
     bundled: bool = True,
     seed: int = 0,
     exclude: Iterable[str] = (),
@@ -30,10 +35,17 @@ def generate_qa(
     rng, held_out = random.Random(seed), NearDuplicates(exclude)
     for passage in passages:
         if passage not in held_out:
-            yield from questions_about(passage, per_passage, rng)
+            yield from list(table_questions(passage, per_passage, rng)) or questions_about(
+                passage, per_passage, rng
+            )
     for lines in bundled_passages() if bundled else ():
         if lines[0].removeprefix("P ") not in held_out:
             yield from examples_of(lines)
+    for document in bundled_documents() if bundled else ():
+        if document.text not in held_out:
+            yield from document.examples(rng)
+    gaps = supervise_claims([each for each in claims if each.premise not in held_out]).rows
+    yield from (with_any_direction(each, rng) for each in gaps)
     problems = [each for each in read_mawps_questions(mawps) if each.programs] if mawps else []
     problems = [each for each in problems if each.passage not in held_out]
     for problem in problems:

@@ -227,3 +227,13 @@ def _start_of_number(tokens: Tokens, last: int) -> int:
     while last - first < _LONGEST_NUMBER and tokens.links_digits(first - 1, (".", ",")):
         first -= 2
     return first
+
+
+def units_named(text: str) -> set[str]:
+    """The units that stand anywhere in the text."""
+    tokens, named, index = Tokens(text), set(), 0
+    while index < tokens.count:
+        unit = unit_at(tokens, index)
+        named |= {unit.name} if unit else set()
+        index = unit.edge if unit else index + 1
+    return named

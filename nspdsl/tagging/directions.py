@@ -1,0 +1,57 @@
+"""Whether a figure is stated as a rise or a fall: "grew 6%", "a 6% drop", "three fewer"."""
+
+import re
+from typing import Final
+
+from nspdsl.tagging.qualifiers import qualifier_start
+from nspdsl.tagging.tags import Tag
+from nspdsl.values import Type
+
+_VERBS: Final = (
+    "rose fell,rise fall,rises falls,risen fallen,rising falling,increased decreased,increase decrease,"
+    "increases decreases,increasing decreasing,grew shrank,grown shrunk,grow shrink,grows shrinks,"
+    "growing shrinking,growth decline,climbed declined,climbs declines,climbing declining,jumped dropped,"
+    "jump drop,jumps drops,jumping dropping,surged plunged,soared tumbled,widened narrowed,"
+    "expanded contracted,raised lowered,boosted reduced,hiked cut,hike reduction,advanced slipped,"
+    "rallied slid,firmed eased,spiked dipped,uptick dip,leapt slumped,rocketed plummeted"
+)
+_COMPARATIVES: Final = (
+    "more less,extra fewer,higher lower,larger smaller,longer shorter,above below,dearer cheaper,"
+    "heavier lighter,older younger,later earlier,up down,ahead behind"
+)
+_PAIRS: Final = [pair.split() for pair in f"{_VERBS},{_COMPARATIVES}".split(",")]
+OPPOSITES: Final = {one: other for pair in _PAIRS for one, other in (pair, pair[::-1])}
+_SIGNS: Final = {word: sign for pair in _PAIRS for word, sign in zip(pair, (1, -1), strict=True)}
+_VERB: Final = _VERBS.replace(",", " ").replace(" ", "|")
+_BEFORE: Final = re.compile(
+    rf"\b(?:(?P<verb>{_VERB})(?:(?: (?!to\b|from\b|at\b|and\b)[a-z'’-]+){{0,5}} (?:by|of))?|(?P<near>up|down|higher|lower)(?: by)?)"
+    r"(?: (?:an?|just|only|a further|another|slightly|sharply|well))* \Z",
+    re.IGNORECASE,
+)
+_AFTER: Final = re.compile(
+    r"(?: (?!and\b|to\b|from\b|in\b|on\b|for\b|of\b|an?\b|or\b|was\b|is\b|were\b|with\b)[a-z-]+){0,2}? "
+    r"(?P<word>more|less|fewer|higher|lower|larger|smaller|longer|shorter|above|below|dearer|cheaper|heavier|"
+    r"lighter|increase|decrease|rise|fall|drop|decline|growth|jump|reduction|cut|hike|dip)\b",
+    re.IGNORECASE,
+)
+_LOOK_BACK: Final = 80
+
+
+def direction_word(tag: Tag, source: str) -> tuple[int, int] | None:
+    """Where the word stands that gives the figure its direction. A level, as in "fell to 5", has none."""
+    if tag.type is not Type.NUMBER or tag.row or tag.column:
+        return None
+    start = qualifier_start(source, tag.start)
+    if found := _BEFORE.search(source, max(start - _LOOK_BACK, 0), start):
+        return found.span(found.lastgroup or 0)
+    return found.span("word") if (found := _AFTER.match(source, tag.end)) else None
+
+
+def direction_of(tag: Tag, source: str) -> int:
+    """1 for a rise, -1 for a fall, and 0 for neither."""
+    place = direction_word(tag, source)
+    return _SIGNS[source[slice(*place)].lower()] if place else 0
+
+
+def directions_in(text: str) -> set[int]:
+    return {_SIGNS[word] for word in re.findall(r"[a-z]+", text.lower()) if word in _SIGNS}
