@@ -12,10 +12,10 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from table_forms import FORMS, Rows, markdown
 
 import nspdsl
 from nspdsl.evidence.excerpts import excerpt_of
+from nspdsl.text.tables.writing import FORMS, Rows, markdown
 
 SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9}
 NUMBER = re.compile(r"\d[\d,]*\.\d+|\d[\d,]*\d|\d|\.\d+")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from nspdsl.batching import in_batches
@@ -11,6 +12,8 @@ from nspdsl.questions.pipeline import ExpertOutputs, QuestionPipeline, check_tex
 from nspdsl.questions.response import Candidate
 from nspdsl.settings import QaSettings, updated
 from nspdsl.tagging import Prepared
+from nspdsl.writers import ProgramWriter
+from nspdsl.writers.choice import MIN_SCORE, checked_score
 
 from .models.gate import AnswerGate
 from .models.predictors import Predictors
@@ -29,16 +32,23 @@ class QuestionAnswerer(QuestionPipeline):
 
     @keeping_random_state()
     def __init__(
-        self, folder: ModelFolder, device: str | None, language: Language | None, precision: str
+        self,
+        folder: ModelFolder,
+        device: str | None,
+        language: Language | None,
+        precision: str,
+        writer: ProgramWriter | None = None,
+        min_score: float = MIN_SCORE,
     ) -> None:
         self.folder = folder
         self.device = choose_device(device)
         self.precision = choose_precision(precision, self.device)
         language = language or Language()
         self.settings = updated(QaSettings(), folder.config["settings"])
-        writer = DecoderWriter(folder, self.settings.decoder, language, self.device, self.precision)
-        super().__init__(writer, language)
-        self.decoder = writer.decoder
+        checked_score(min_score)
+        self._has_own_writer = writer is None
+        writer = writer or DecoderWriter(folder, self.settings.decoder, language, self.device, self.precision)
+        super().__init__(writer, language, min_score)
         self.predictors = Predictors(self.settings.predictors, for_training=False)
         merge_adapter(self.predictors, folder.weights("predictors") or {}, self.settings.predictors)
         quantize_for_inference(self.predictors, self.precision, self.device, self.predictors.calibrate)
@@ -54,12 +64,14 @@ class QuestionAnswerer(QuestionPipeline):
         device: str | None = None,
         language: Language | None = None,
         precision: str = "auto",
+        writer: ProgramWriter | None = None,
+        min_score: float = MIN_SCORE,
     ) -> QuestionAnswerer:
         """`model` is a folder or a hub name, and by default the shipped model.
 
-        `precision` is "auto", "int8", "bf16" or "fp32".
+        `precision` is "auto", "int8", "bf16" or "fp32". A `writer` takes the place of the model's decoder.
         """
-        return cls(ModelFolder.open(model, "qa"), device, language, precision)
+        return cls(ModelFolder.open(model, "qa"), device, language, precision, writer, min_score)
 
     def checked(self, prepared: Prepared) -> Prepared:
         check_texts(prepared, self.predictors.count_tokens)
@@ -70,9 +82,19 @@ class QuestionAnswerer(QuestionPipeline):
         with computing_in(self.precision, self.device):
             predicted = in_batches(encoded, len, self.predictors.read, _PREDICTOR_BATCH)
         return [
-            ExpertOutputs([*own.candidates, *programs.candidates], programs.votes, own.types, own.summary)
+            replace(
+                programs,
+                candidates=[*own.candidates, *programs.candidates],
+                types=own.types,
+                summary=own.summary,
+                absence=own.absence,
+            )
             for own, programs in zip(predicted, super().run_experts(inputs), strict=True)
         ]
 
     def scored(self, outputs: ExpertOutputs) -> list[Candidate]:
-        return self.gate.scored(outputs)
+        if self._has_own_writer:
+            return self.gate.scored(outputs)
+        # The gate was fitted to the model's own decoder. Another writer's word stands, and its NULL declines.
+        program = super().scored(outputs)[-1]
+        return [*(replace(each, score=0.0) for each in outputs.candidates[:-1]), program]

@@ -24,12 +24,12 @@ _UNSET = dict.fromkeys(
 @torch.inference_mode()
 def generate_programs(decoder: ProgramDecoder, inputs: Sequence[Prepared]) -> list[str]:
     """Each input's first program other than NULL, by greedy search over padded rows and every token."""
-    model, examples = decoder.model, [decoder.example(each, ()) for each in inputs]
+    model, examples = decoder.model, [decoder.example(each) for each in inputs]
     ids = pad_sequence([torch.tensor(each.input_ids) for each in examples], True, model.config.pad_token_id)
     mask = torch.arange(ids.shape[1]) < torch.tensor([len(each) for each in examples])[:, None]
     encoded = model.get_encoder()(ids.to(model.device), _encoder_mask(examples, mask).to(model.device))
     targets = [
-        decoder.pointer.targets(states, list(range(len(each))), each.prepared, each.places, each.words)
+        decoder.targets(states, list(range(len(each))), each)
         for each, states in zip(examples, encoded.last_hidden_state, strict=True)
     ]
     pointing = _Pointing(decoder, targets)
@@ -77,6 +77,8 @@ class _Pointing:
         inputs = self._decoder.model.get_decoder().embed_tokens(ids.clamp(max=self._first - 1))
         for row, column in (ids >= self._first).nonzero().tolist():
             inputs[row, column] = self._targets[row].inputs[ids[row, column] - self._first]
+        for row, column in (ids == self._decoder.prefix[-1]).nonzero().tolist():
+            inputs[row, column] += self._targets[row].opening
         return arguments, options | {"decoder_inputs_embeds": inputs}
 
     def note(self, _: object, inputs: tuple[torch.Tensor, ...]) -> None:

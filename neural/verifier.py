@@ -1,20 +1,25 @@
-"""Checks claims against a premise: programs first, and a classifier where they abstain."""
+"""Checks claims against a premise: their figures by programs, and their words by a classifier."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
 from nspdsl.batching import in_batches
-from nspdsl.claims.gate import ClaimGate, Probabilities
-from nspdsl.claims.judge import TextPair
+from nspdsl.claims.figures import Probabilities
+from nspdsl.claims.gates import ClaimGates
 from nspdsl.claims.pipeline import ClaimPipeline
 from nspdsl.claims.verdict import Policy
+from nspdsl.claims.words import TextPair
 from nspdsl.errors import InputError
 from nspdsl.language import Language
 from nspdsl.settings import NliSettings, updated
+from nspdsl.writers import ProgramWriter
+from nspdsl.writers.choice import MIN_SCORE, checked_score
 
+from .conditions import ConditionWriter
 from .models.classifier import Classifier
 from .runtime.adapters import merge_adapter
 from .runtime.folder import ModelFolder
@@ -29,20 +34,34 @@ _CLASSIFIER_BATCH = 16
 class Verifier(ClaimPipeline):
     """Make one with `from_pretrained`. The classifier is loaded when it is first needed."""
 
+    has_classifier = True
+
     @keeping_random_state()
     def __init__(
-        self, folder: ModelFolder, device: str | None, language: Language | None, precision: str, expert: str
+        self,
+        folder: ModelFolder,
+        device: str | None,
+        language: Language | None,
+        precision: str,
+        expert: str,
+        writer: ProgramWriter | None = None,
+        min_score: float = MIN_SCORE,
     ) -> None:
         self.folder = folder
         self.device = choose_device(device)
         self.precision = choose_precision(precision, self.device)
         language = language or Language()
         self.settings = updated(NliSettings(), folder.config["settings"])
-        policy = self._resolve(expert)
+        policy, min_score = self._resolve(expert), checked_score(min_score)
+        own = ConditionWriter if folder.writes_conditions else DecoderWriter
         super().__init__(
-            DecoderWriter(folder, self.settings.decoder, language, self.device, self.precision), language
+            writer or own(folder, self.settings.decoder, language, self.device, self.precision),
+            language,
+            min_score,
         )
-        self.gate, self.policy = ClaimGate(**folder.config["gate"]), policy
+        gates = ClaimGates.read(folder.config["gate"])
+        # The figures' gate was fitted to the model's own decoder.
+        self.gates, self.policy = replace(gates, figures=None) if writer else gates, policy
 
     @classmethod
     def from_pretrained(
@@ -53,13 +72,15 @@ class Verifier(ClaimPipeline):
         expert: Policy | str = Policy.PROGRAMS_FIRST,
         language: Language | None = None,
         precision: str = "auto",
+        writer: ProgramWriter | None = None,
+        min_score: float = MIN_SCORE,
     ) -> Verifier:
         """`model` is a folder or a hub name, and by default the shipped model.
 
         `expert` is "programs-first", "development" (the paper's rule), "program" or "classifier".
-        `precision` is "auto", "int8", "bf16" or "fp32".
+        `precision` is "auto", "int8", "bf16" or "fp32". A `writer` takes the place of the model's decoder.
         """
-        return cls(ModelFolder.open(model, "nli"), device, language, precision, expert)
+        return cls(ModelFolder.open(model, "nli"), device, language, precision, expert, writer, min_score)
 
     @cached_property
     @keeping_random_state()

@@ -10,6 +10,8 @@ from .language import Language as Language
 from .language import Program as Program
 from .language import compile as compile
 from .language import run as run
+from .shortcuts import ask as ask
+from .shortcuts import verify as verify
 from .tagging import Prepared as Prepared
 from .tagging import Tag as Tag
 from .tagging import prepare as prepare

@@ -46,8 +46,8 @@ class DecoderSettings(PartSettings):
     epochs: _Amount = 8.0
     dropout: _Share = 0.0
     max_program_tokens: _Size = 64
-    c_program_share: _Share = 1.0
     beams: _Size = 5
+    training_tokens: _Size = 768
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ class LoopSettings:
 
 @dataclass(frozen=True)
 class NliSettings(LoopSettings):
-    match_odds: _Amount = 0.0
+    answerer: str = ""
     decoder: DecoderSettings = DecoderSettings()
     classifier: ClassifierSettings = ClassifierSettings()
 

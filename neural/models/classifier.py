@@ -19,6 +19,7 @@ from ..runtime.pretrained import Pretrained
 
 # RoBERTa's first two positions are reserved.
 _RESERVED_POSITIONS = 2
+_MOST_TOKENS = 512
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +81,11 @@ class Classifier(torch.nn.Module):
         return list(self._logits(pairs).float().softmax(-1).tolist())
 
     def probabilities(self, pairs: Sequence[tuple[str, ...]]) -> list[dict[Label, float]]:
-        return [dict(zip(self.labels, row, strict=True)) for row in self.distributions(pairs)]
+        """A premise that is too long loses its end."""
+        batch = self._tokenize(pairs, truncation=True, max_length=min(self._limit, _MOST_TOKENS))
+        with torch.inference_mode():
+            rows = self.model(**batch.to(self.model.device)).logits.float().softmax(-1).tolist()
+        return [dict(zip(self.labels, row, strict=True)) for row in rows]
 
     def _logits(self, pairs: Sequence[tuple[str, ...]]) -> Any:
         batch = self._tokenize(pairs)
@@ -90,10 +95,16 @@ class Classifier(torch.nn.Module):
             )
         return self.model(**batch.to(self.model.device)).logits
 
-    def _tokenize(self, pairs: Sequence[tuple[str, ...]]) -> Any:
+    def _tokenize(self, pairs: Sequence[tuple[str, ...]], **limits: Any) -> Any:
         premises, hypotheses = (list(map(on_one_line, texts)) for texts in zip(*pairs, strict=True))
         return self.tokenizer(
-            premises, hypotheses, padding=True, split_special_tokens=True, verbose=False, return_tensors="pt"
+            premises,
+            hypotheses,
+            padding=True,
+            split_special_tokens=True,
+            verbose=False,
+            return_tensors="pt",
+            **limits,
         )
 
 

@@ -1,19 +1,16 @@
 """The program decoder: a sequence-to-sequence model that scores only the tokens that the constraint allows.
 
-It writes a symbol by pointing at its tag, so it reads the texts without markers. It can write several
-programs over one encoding. Each is the decoder prefix of the next, so that a C-program is written in sight of
-its E-program.
+It writes a symbol by pointing at its tag, so it reads the texts without markers.
 """
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 from itertools import groupby, islice
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 import torch
-from torch.nn.functional import pad
 from transformers import AutoModelForSeq2SeqLM
 
 from nspdsl.decoding import Cursor, Scope
@@ -21,6 +18,7 @@ from nspdsl.decoding.beams import Beam, Option, step
 from nspdsl.decoding.pointers import Pointers, with_symbols
 from nspdsl.errors import InputError, LimitError
 from nspdsl.evidence.tokens import Place, covering, tokens_and_places, tokens_of, without_surrogates
+from nspdsl.features import FEATURES_VERSION
 from nspdsl.features.v1.words import words_of
 from nspdsl.language import Signature
 from nspdsl.settings import DecoderSettings
@@ -43,9 +41,9 @@ _CALIBRATION_PROGRAM = "diff(add({1},{3}),mul({2},100))=div(max({4},{5}),year({0
 
 @dataclass(frozen=True, slots=True)
 class DecoderExample:
-    """One input with the token ids of its programs, if they are known.
+    """One input with the token ids of its `programs`, best first, if they are known.
 
-    `rivals` are less likely programs that may be right instead. The first `shared` tokens are a passage.
+    The first `shared` tokens are a passage. `words` are where its words and the question's begin.
     """
 
     input_ids: list[int]
@@ -53,9 +51,8 @@ class DecoderExample:
     scope: Scope
     programs: list[list[int]]
     prepared: Prepared
-    rivals: Sequence[list[int]] = ()
     shared: int = 0
-    words: Sequence[int] = ()
+    words: tuple[Sequence[int], Sequence[int]] = (), ()
 
     def __len__(self) -> int:
         return len(self.input_ids)
@@ -70,15 +67,14 @@ class _Step(NamedTuple):
 
 
 class ProgramDecoder(torch.nn.Module):
-    """With `questions`, the inputs are a passage and a question, and not a premise and a claim."""
+    """Without a `features_version` it is a verifier's of format 1, which reads a premise and a claim."""
 
     def __init__(
         self,
         settings: DecoderSettings,
         signatures: tuple[Signature, ...],
-        result_type: Type | None,
         quotes: bool,
-        questions: bool = False,
+        features_version: int | None = FEATURES_VERSION,
         for_training: bool = True,
     ) -> None:
         super().__init__()
@@ -103,8 +99,10 @@ class ProgramDecoder(torch.nn.Module):
                 check_packing(self.model, [*sample, self._end], [*self.prefix, *sample])
             self.pointers = Pointers(spellings, config.vocab_size, config.max_position_embeddings)
         make_trainable(self.model, settings, for_training)
-        self._signatures, self._result_type, self._quotes = signatures, result_type, quotes
-        self.pointer = Pointer(config.d_model, matches=questions)
+        self._signatures, self._quotes = signatures, quotes
+        self._result_type = None if features_version else Type.BOOLEAN
+        self.pointer = Pointer(config.d_model, features_version)
+        self._mean_embedding = self.model.get_input_embeddings().weight.detach().mean(0).clone()
         self._null = self.tokenize("NULL")[0]
 
     def tokenize(self, text: str) -> list[int]:
@@ -117,54 +115,49 @@ class ProgramDecoder(torch.nn.Module):
     def count_tokens(self, text: str) -> int:
         return len(tokens_of(self.tokenizer, text))
 
-    def example(
-        self, prepared: Prepared, programs: Sequence[str], rivals: Sequence[str] = ()
-    ) -> DecoderExample:
-        """Raises InputError for a program that this decoder could never write. Such rivals are dropped."""
+    def example(self, prepared: Prepared, programs: Sequence[str] = ()) -> DecoderExample:
+        """Raises InputError if this decoder could never write the best program. Such others are dropped."""
         ids, places = tokens_and_places(self.tokenizer, prepared)
         opening = self.prefix[1:]
         size, limit = len(opening) + len(ids) + 1, self.model.config.max_position_embeddings
         if size > limit:
             raise LimitError(f"the input has {size:,} tokens, and the decoder reads at most {limit:,}")
         scope = self._scope(prepared)
-        spelled = {each: self._spelled(each, prepared, scope) for each in (*programs, *rivals)}
-        for source in programs:
-            if not spelled[source]:
-                limit = self.settings.max_program_tokens
-                raise InputError(f"{source} quotes text that isn't there, or is over {limit} tokens long")
+        spelled = [self._spelled(each, prepared, scope) for each in programs]
+        if spelled[:1] == [[]]:
+            limit = self.settings.max_program_tokens
+            raise InputError(f"{programs[0]} quotes text that isn't there, or is over {limit} tokens long")
         example = DecoderExample(
             [*opening, *ids, self._end],
             [Place(each.start + len(opening), each.end + len(opening), each.text) for each in places],
             scope,
-            [spelled[each] for each in programs],
+            list(filter(None, spelled)),
             prepared,
-            [spelled[each] for each in rivals if spelled[each]],
         )
         if self.pointer.matcher is None:
             return example
-        question = prepared.sources[1]
+        passage, question = prepared.sources
         asked = tokens_of(self.tokenizer, question)
         shared = size - 1 - len(asked)
         words = [
-            covering(asked, word.start, word.start + 1).start for word in words_of(question) if word.stem
+            shared + covering(asked, word.start, word.start + 1).start
+            for word in words_of(question)
+            if word.stem
         ]
-        return replace(example, shared=shared, words=[shared + word for word in words])
+        return replace(
+            example, shared=shared, words=(_word_starts(self.tokenizer, passage, len(opening)), words)
+        )
 
     def forward(self, examples: Sequence[DecoderExample]) -> torch.Tensor:
-        """Each example's negative log-likelihood over the allowed tokens, marginalised over its rivals."""
+        """Each example's negative log-likelihood over the allowed tokens, summed over its programs."""
         memory, targets = self._read(examples)
-        runs = [
-            (owner, run)
-            for owner, example in enumerate(examples)
-            for run in (example.programs, *([rival] for rival in example.rivals))
-        ]
-        labels = [[token for program in run for token in (*program, self._end)] for _, run in runs]
-        fed = [(owner, [*self.prefix, *each[:-1]]) for (owner, _), each in zip(runs, labels, strict=True)]
+        runs = [(owner, program) for owner, example in enumerate(examples) for program in example.programs]
+        labels = [[*program, self._end] for _, program in runs]
+        fed = [(owner, [*self.prefix, *program]) for owner, program in runs]
         hidden = self._begin(fed, Decoding(self.model.get_decoder(), memory), targets)
         steps = [
             _Step(owner, cursor, program[:length])
-            for owner, run in runs
-            for program in run
+            for owner, program in runs
             for length, cursor in enumerate(self._cursors(examples[owner].scope, program))
         ]
         ids, log_probs = self._score(hidden, targets, steps)
@@ -175,18 +168,18 @@ class ProgramDecoder(torch.nn.Module):
         )
         losses = [
             -(part - torch.arange(1, len(part) + 1).to(part).log()).logsumexp(0)
-            for part in torch.split(likelihoods, [1 + len(example.rivals) for example in examples])
+            for part in torch.split(likelihoods, [len(example.programs) for example in examples])
         ]
         # A batch without tags must still give every weight a gradient, for processes to exchange.
         return torch.stack(losses) + 0 * sum(each.inputs.sum() for each in targets)
 
     @torch.inference_mode()
-    def write(self, inputs: Sequence[Prepared], count: int) -> list[Drafts]:
-        """For each input of one batch, its likeliest runs of `count` programs, and the probability of NULL.
+    def write(self, inputs: Sequence[Prepared]) -> list[Drafts]:
+        """For each input of one batch, its likeliest programs, and the probability of NULL.
 
         NULL is kept out of the search. It would win whenever the rest is split between several functions.
         """
-        examples = [self.example(each, ()) for each in inputs]
+        examples = [self.example(each) for each in inputs]
         memory, targets = self._read(examples)
         decoding = Decoding(self.model.get_decoder(), memory)
         tree = TokenTree(partial(self._decode, decoding=decoding, targets=targets))
@@ -194,7 +187,7 @@ class ProgramDecoder(torch.nn.Module):
         live, nulls = [], list[float]()
         for owner, example in enumerate(examples):
             start, last = self.start(example.scope), (owner + 1) * len(self.prefix) - 1
-            live.append([Beam(start, start, last - 1 if len(self.prefix) > 1 else ~owner, self.prefix[-1])])
+            live.append([Beam(start, last - 1 if len(self.prefix) > 1 else ~owner, self.prefix[-1])])
         finished: list[list[Beam]] = [[] for _ in inputs]
         while any(live):
             ready = self._fed_rows(live, tree)
@@ -211,9 +204,9 @@ class ProgramDecoder(torch.nn.Module):
                 floor = max((beam.probability for beam in done), default=0.0)
                 grown = step(live[owner], rows, list(islice(options, len(rows))), floor)
                 del grown[self.settings.beams - len(done) :]
-                done += [beam for beam in grown if len(beam.programs) == count]
+                done += [beam for beam in grown if beam.is_finished]
                 is_hopeless = nulls[owner] > _SURELY_NULL
-                live[owner] = [] if is_hopeless else [beam for beam in grown if len(beam.programs) < count]
+                live[owner] = [] if is_hopeless else [beam for beam in grown if not beam.is_finished]
         return [
             Drafts(null, tuple(_draft(beam, list(prepared.bindings)) for beam in beams))
             for null, beams, prepared in zip(nulls, finished, inputs, strict=True)
@@ -225,7 +218,7 @@ class ProgramDecoder(torch.nn.Module):
         prepared = (
             prepare(passage=first, question=second) if asks else prepare(premise=first, hypothesis=second)
         )
-        memory, targets = self._read([self.example(prepared, ())])
+        memory, targets = self._read([self.example(prepared)])
         symbols = list(prepared.bindings)
         tokens = self.pointers.tokens(_CALIBRATION_PROGRAM.format(*symbols), symbols, self.tokenize)
         self._begin([(0, [*self.prefix, *tokens])], Decoding(self.model.get_decoder(), memory), targets)
@@ -254,28 +247,44 @@ class ProgramDecoder(torch.nn.Module):
     ) -> tuple[torch.Tensor, torch.Tensor]:
         """The sorted ids that any step allows, and each step's log-probabilities over them."""
         first, most = self.pointers.first, max(len(each.keys) for each in targets)
-        pointed, done = [], 0
-        for owner, own in groupby(steps, lambda each: each.owner):
-            histories = [[token - first for token in each.tokens if token >= first] for each in own]
-            scores = self.pointer.scores(hidden[done : done + len(histories)], targets[owner], histories)
-            pointed.append(pad(scores, (0, most - scores.shape[1])))
-            done += len(histories)
         allowed = [allowed_ids(each.cursor, [self._end]) for each in steps]
+        pointed = hidden.new_zeros(len(steps), most, dtype=torch.float)
+        can_point = [at for at, own in enumerate(allowed) if own.max() >= first]
+        for owner, own in groupby(can_point, lambda at: steps[at].owner):
+            rows = list(own)
+            histories = [[token - first for token in steps[at].tokens if token >= first] for at in rows]
+            scores = self.pointer.scores(hidden[rows], targets[owner], histories)
+            pointed[rows, : scores.shape[1]] = scores.float()
         ids, columns = torch.unique(
             torch.cat([*allowed, torch.arange(first, first + most)]), return_inverse=True
         )
         mask = as_mask(columns.split([*map(len, allowed), most])[:-1], len(ids))
         words = ids[: len(ids) - most].to(hidden.device)
-        logits = torch.cat([word_logits(self.model, hidden, words), torch.cat(pointed)], 1)
+        logits = torch.cat([word_logits(self.model, hidden, words), pointed], 1)
+        if self.pointer.tables:
+            nulls = torch.cat([each.table.null for each in targets if each.table])[
+                [each.owner for each in steps]
+            ]
+            is_first = torch.tensor([not each.tokens for each in steps])
+            logits = logits + nulls[:, None] * (is_first[:, None] & (ids == self._null)).to(logits.device)
         return ids, restricted_log_softmax(logits, mask)
 
     def _read(self, examples: Sequence[DecoderExample]) -> tuple[Memory, list[Targets]]:
         parts = [(each.input_ids[: each.shared], each.input_ids[each.shared :]) for each in examples]
         memory = encode(self.model.get_encoder(), parts)
         return memory, [
-            self.pointer.targets(memory.states, rows, each.prepared, each.places, each.words)
-            for each, rows in zip(examples, memory.rows, strict=True)
+            self.targets(memory.states, *each) for each in zip(memory.rows, examples, strict=True)
         ]
+
+    def targets(self, states: torch.Tensor, rows: list[int], example: DecoderExample) -> Targets:
+        def embed(places: Sequence[int]) -> torch.Tensor:
+            ids = torch.tensor(
+                [example.input_ids[at] for at in places], dtype=torch.long, device=states.device
+            )
+            embeddings: torch.Tensor = self.model.get_input_embeddings().weight.detach()[ids]
+            return embeddings - self._mean_embedding.to(embeddings)
+
+        return self.pointer.targets(states, rows, example.prepared, example.places, example.words, embed)
 
     def _begin(
         self,
@@ -304,7 +313,11 @@ class ProgramDecoder(torch.nn.Module):
             torch.tensor([min(token, first - 1) for _, token in fed], device=sees.device)
         )
         inputs = [
-            word if token < first else targets[owner].inputs[token - first].to(word)
+            targets[owner].inputs[token - first].to(word)
+            if token >= first
+            else word + targets[owner].opening
+            if token == self.prefix[-1]
+            else word
             for word, (owner, token) in zip(words, fed, strict=True)
         ]
         return decoding.feed(torch.stack(inputs), sees, [owner for owner, _ in fed])
@@ -330,5 +343,12 @@ class ProgramDecoder(torch.nn.Module):
         return cursors
 
 
+@lru_cache(maxsize=64)
+def _word_starts(tokenizer: Any, text: str, offset: int) -> tuple[int, ...]:
+    tokens = tokens_of(tokenizer, text)
+    starts = (covering(tokens, word.start, word.start + 1).start for word in words_of(text))
+    return tuple(offset + min(start, max(len(tokens) - 1, 0)) for start in starts)
+
+
 def _draft(beam: Beam, symbols: Sequence[str]) -> Draft:
-    return Draft(tuple(with_symbols(each, symbols) for each in beam.programs), beam.probability)
+    return Draft(with_symbols(beam.spelled.decode().strip(), symbols), beam.probability)

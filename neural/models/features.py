@@ -22,23 +22,31 @@ RIVAL_FEATURES = 3
 
 @dataclass(frozen=True, slots=True)
 class PointerFeatures:
-    """`nearness` by question word and tag, `by_tag`, and `relations` by pair of tags."""
+    """`nearness` by question word and tag, `by_tag`, and `relations` by pair of tags.
+
+    The nearness comes of the `likeness` of the two texts' words, and of `kernels` by word and tag.
+    """
 
     nearness: torch.Tensor
     by_tag: torch.Tensor
     relations: torch.Tensor
+    likeness: torch.Tensor
+    kernels: torch.Tensor
 
 
 def pointer_features(prepared: Prepared, device: torch.device) -> PointerFeatures:
     passage, question = map(words_of, prepared.sources)
     figures = figures_of(prepared)
-    kinds = _ids([(figure.kind, figure.is_asked) for figure in figures])
+    kinds = as_ids([(figure.kind, figure.is_asked) for figure in figures])
     kernels, sentences = _kernels(passage, figures, kinds)
     asked = [word.stem for word in question if word.stem]
     stems = [*asked, *(word.stem for word in passage)]
     likeness = sum(
         (ids[: len(asked), None] == ids[len(asked) :]) / 2
-        for ids in (_ids(stems), _ids([stem[:_LIKE_LETTERS] if stem.isalpha() else stem for stem in stems]))
+        for ids in (
+            as_ids(stems),
+            as_ids([stem[:_LIKE_LETTERS] if stem.isalpha() else stem for stem in stems]),
+        )
     )
     assert isinstance(likeness, torch.Tensor)
     total = torch.einsum("jp,ptk->jtk", likeness, kernels)
@@ -52,11 +60,15 @@ def pointer_features(prepared: Prepared, device: torch.device) -> PointerFeature
     by_tag = torch.tensor(figure_features(figures)).reshape(len(figures), FIGURE_FEATURES)
     by_tag = torch.cat([by_tag, nearness.sum(0).log1p(), _rival_matches(nearness, alike, later)], 1)
     return PointerFeatures(
-        nearness.to(device), by_tag.to(device), torch.stack(relations, 2).float().to(device)
+        nearness.to(device),
+        by_tag.to(device),
+        torch.stack(relations, 2).float().to(device),
+        likeness,
+        kernels,
     )
 
 
-def _ids(items: Sequence[object]) -> torch.Tensor:
+def as_ids(items: Sequence[object]) -> torch.Tensor:
     known: dict[object, int] = {}
     return torch.tensor([known.setdefault(item, len(known)) for item in items], dtype=torch.long)
 

@@ -9,11 +9,15 @@ import torch
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from nspdsl.features.v1.answer_gate import ANSWER_FEATURES, answer_features, floored_log, with_logs
+from nspdsl.features.v2.answer_gate import COVERAGE_FEATURES, coverage_features
 from nspdsl.questions.pipeline import ExpertOutputs
 from nspdsl.questions.response import AnswerExpert, Candidate
 
 # The weights' prior variance. The text has a hundred times the features, which must each count for less.
 _VARIANCES = {"text": 0.002, "answers": 2.0, "types": 2.0}
+_COVERAGE_SPREAD = 0.6
+# What one row adds to the precision of a typical weight.
+_KNOWLEDGE_OF_A_ROW = 0.03
 
 
 # The experts' outputs for a question, and the F1 of each one's answer.
@@ -30,21 +34,22 @@ class AnswerGate(torch.nn.Module):
         spreads = [_VARIANCES[name] ** 0.5 for name in self._inputs for _ in range(sizes[name])]
         self._spreads = torch.tensor([*spreads, 2.0])
         self.weights = torch.nn.Parameter(torch.zeros(len(self._spreads), len(AnswerExpert)))
+        self.coverage = torch.nn.Parameter(torch.zeros(COVERAGE_FEATURES, len(AnswerExpert)))
 
-    def fit(self, labelled: Sequence[LabelledOutputs], steps: int) -> AnswerGate:
+    def fit(self, labelled: Sequence[LabelledOutputs], steps: int, rows_seen: int = 0) -> AnswerGate:
         """Binary cross-entropy on which experts were right. Convex and small, so solved outright.
 
-        The weights stay near those that it has, as far as the rows allow.
+        The weights stay near those that it has, the more so the more `rows_seen` those came from.
         """
         features = torch.stack([self._features_of(each) for each, _ in labelled])
         targets = torch.tensor([f1 for _, f1 in labelled])
-        prior = self.weights.detach().clone()
-        solver = torch.optim.LBFGS([self.weights], max_iter=steps, line_search_fn="strong_wolfe")
+        prior, stiffness = self._all_weights().detach().clone(), 1 + _KNOWLEDGE_OF_A_ROW * rows_seen
+        solver = torch.optim.LBFGS(self.parameters(), max_iter=steps, line_search_fn="strong_wolfe")
 
         def loss() -> torch.Tensor:
             solver.zero_grad()
             total = binary_cross_entropy_with_logits(self._logits(features), targets, reduction="sum")
-            total = (total + (self.weights - prior).square().sum() / 2) / len(labelled)
+            total = (total + stiffness * (self._all_weights() - prior).square().sum() / 2) / len(labelled)
             torch.autograd.backward(total)
             return total
 
@@ -61,7 +66,10 @@ class AnswerGate(torch.nn.Module):
 
     def _logits(self, features: torch.Tensor) -> torch.Tensor:
         guesses, scaled = features[:, : len(AnswerExpert)], features[:, len(AnswerExpert) :]
-        return guesses + scaled @ self.weights
+        return guesses + scaled @ self._all_weights()
+
+    def _all_weights(self) -> torch.Tensor:
+        return torch.cat([self.weights, self.coverage])
 
     def _features_of(self, outputs: ExpertOutputs) -> torch.Tensor:
         """First each expert's logit under an untrained gate, to which the layer adds."""
@@ -86,4 +94,12 @@ class AnswerGate(torch.nn.Module):
             for kind, confidence in zip(outputs.types, confidences, strict=True)
         ]
         features = torch.cat([*(parts[name] for name in self._inputs), torch.ones(1)])
-        return torch.cat([torch.tensor(guesses) / 2, features * self._spreads])
+        weights, span = [pool.weight for pool in outputs.votes.pools], outputs.candidates[0].offsets
+        place = (span[0].start, span[0].end) if span else None
+        coverage = coverage_features(
+            outputs.prepared, program.program or "NULL", program.value, weights, place, outputs.absence
+        )
+        spread = _COVERAGE_SPREAD * ("answers" in self._inputs)
+        return torch.cat(
+            [torch.tensor(guesses) / 2, features * self._spreads, torch.tensor(coverage) * spread]
+        )

@@ -1,6 +1,6 @@
 """The layers with which a decoder points at tags."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import torch
@@ -11,6 +11,8 @@ from nspdsl.tagging import Prepared
 
 from .features import PointerFeatures, pointer_features
 from .matcher import Matcher
+from .table_features import table_tensors
+from .table_matcher import TableMatcher, TableReading
 
 _WIDTH = 128
 _MOST_TEXTS = 2
@@ -26,19 +28,27 @@ class Targets:
     inputs: torch.Tensor
     words: torch.Tensor | None = None
     features: PointerFeatures | None = None
+    table: TableReading | None = None
+
+    @property
+    def opening(self) -> torch.Tensor | float:
+        """What adds to the decoder's first input."""
+        return _FEED_SCALE * self.table.summary if self.table else 0.0
 
 
 class Pointer(torch.nn.Module):
     """A tag is the mean of its tokens' encodings. From it come its score, and the decoder's next input."""
 
-    def __init__(self, width: int, matches: bool = False) -> None:
+    def __init__(self, width: int, features_version: int | None) -> None:
+        """Without a version of the features, it has only the encodings to go by."""
         super().__init__()
         self.texts = torch.nn.Embedding(_MOST_TEXTS, width)
         self.key = torch.nn.Linear(width, _WIDTH)
         self.query = torch.nn.Linear(width, _WIDTH)
         self.feed = torch.nn.Sequential(torch.nn.Linear(width, _WIDTH), torch.nn.Linear(_WIDTH, width))
         torch.nn.init.normal_(self.texts.weight, std=0.3)
-        self.matcher = Matcher(width) if matches else None
+        self.matcher = Matcher(width) if features_version else None
+        self.tables = TableMatcher(width) if features_version and features_version > 1 else None
 
     def targets(
         self,
@@ -46,9 +56,13 @@ class Pointer(torch.nn.Module):
         rows: list[int],
         prepared: Prepared,
         places: Sequence[Place],
-        words: Sequence[int],
+        words: tuple[Sequence[int], Sequence[int]],
+        embed: Callable[[Sequence[int]], torch.Tensor],
     ) -> Targets:
-        """`rows` are this input's among the `states`. `words` are where the question's words begin."""
+        """`rows` are this input's among the `states`.
+
+        `words` are where those of the passage and the question begin, and `embed` gives their embeddings.
+        """
         shares = torch.zeros(len(places), len(rows))
         for share, place in zip(shares, places, strict=True):
             share[place.start : place.end] = 1 / max(place.end - place.start, 1)
@@ -58,8 +72,17 @@ class Pointer(torch.nn.Module):
             return Targets(self.key(tags), _FEED_SCALE * self.feed(tags))
         features = pointer_features(prepared, states.device)
         tags = tags + self.matcher.traits(features.by_tag)
-        asked = self.matcher.word(_normal(states[[rows[word] for word in words]]))
-        return Targets(self.key(tags), _FEED_SCALE * self.feed(tags), asked, features)
+        question = _normal(states[[rows[word] for word in words[1]]])
+        table = None
+        if self.tables:
+            found = table_tensors(prepared, features, embed(words[0]), embed(words[1]))
+            table = self.tables.read(
+                found, features, _normal(states[[rows[word] for word in words[0]]]), question
+            )
+            tags = tags + table.tags
+        return Targets(
+            self.key(tags), _FEED_SCALE * self.feed(tags), self.matcher.word(question), features, table
+        )
 
     def scores(
         self, hidden: torch.Tensor, targets: Targets, histories: Sequence[Sequence[int]]
@@ -69,7 +92,10 @@ class Pointer(torch.nn.Module):
         scores: torch.Tensor = self.query(hidden) @ targets.keys.T / _WIDTH**0.5
         if self.matcher is None or targets.words is None or targets.features is None:
             return scores
-        return scores + self.matcher.scores(hidden, targets.words, targets.features, histories)
+        scores = scores + self.matcher.scores(hidden, targets.words, targets.features, histories)
+        if self.tables and targets.table:
+            scores = scores + self.tables.scores(hidden, targets.table, targets.features, histories)
+        return scores
 
 
 def _normal(states: torch.Tensor) -> torch.Tensor:

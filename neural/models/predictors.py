@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import torch
-from torch.nn.functional import layer_norm
+from torch.nn.functional import layer_norm, softplus
 from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoModelForQuestionAnswering
 
@@ -15,8 +15,8 @@ from nspdsl.evidence.tokens import Token, covering, tokens_of
 from nspdsl.features.v1.figures import FIGURE_FEATURES
 from nspdsl.features.v1.spans import WORD_FEATURES
 from nspdsl.language import Symbol
-from nspdsl.questions.response import AnswerExpert, Candidate
-from nspdsl.questions.slices import slices_of
+from nspdsl.questions.response import Amount, AnswerExpert, Candidate
+from nspdsl.questions.slices import slice_candidate, slices_of
 from nspdsl.search.qa_supervision import DIGITS, SupervisedQuestion, answer_places, places_used
 from nspdsl.settings import PredictorSettings
 from nspdsl.tagging import Prepared, prepare
@@ -34,6 +34,7 @@ _TOKEN_SCORES = 4
 _WORD_SCORES = 6
 # The labelling loss has a term for every token, and would drown the others.
 _LABELLING_WEIGHT = 0.3
+_ABSENCE_PRIOR = -2.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,11 +54,12 @@ class PredictorInput:
 
 
 class PredictorOutput(NamedTuple):
-    """The predictors' candidates, the probability of each answer type, and the input as one vector."""
+    """The predictors' candidates, each answer type's probability, the input as one vector, and that of no answer."""
 
     candidates: list[Candidate]
     types: list[float]
     summary: torch.Tensor
+    absence: float
 
 
 class _Logits(NamedTuple):
@@ -67,6 +69,7 @@ class _Logits(NamedTuple):
     digits: torch.Tensor
     types: torch.Tensor
     summary: torch.Tensor
+    absence: torch.Tensor
 
 
 class Predictors(torch.nn.Module):
@@ -97,7 +100,8 @@ class Predictors(torch.nn.Module):
         self.types = torch.nn.Linear(self.summary_width, len(AnswerExpert))
         self.traits = torch.nn.Linear(self.summary_width, FIGURE_FEATURES * _TOKEN_SCORES)
         self.hints = torch.nn.Linear(self.summary_width, WORD_FEATURES * _WORD_SCORES + 1)
-        for head in self.digits, self.types, self.traits, self.hints:
+        self.absence = torch.nn.Linear(self.summary_width, 2)
+        for head in self.digits, self.types, self.traits, self.hints, self.absence:
             torch.nn.init.zeros_(head.weight)
             torch.nn.init.zeros_(head.bias)
         self._limit: int = config.max_position_embeddings - _RESERVED_POSITIONS
@@ -116,7 +120,9 @@ class Predictors(torch.nn.Module):
         return PredictorInput(excerpt, tokens_of(self.tokenizer, excerpt.local.sources[0]), question)
 
     def example(self, row: SupervisedQuestion) -> PredictorInput | None:
-        """None if no expert can give the answer. Of a long passage, the answer's sentences are kept."""
+        """None if there is an answer, but no expert can give it. Of a long passage, its sentences are kept."""
+        if not row.answer.spans:
+            return self.input(row.prepared, self.settings.training_tokens)
         first = [places[0] for places in answer_places(row.answer, row.prepared, 0) if places]
         needed = places_used(row.programs[:1], row.prepared) if row.has_program else []
         is_computed = (
@@ -152,9 +158,13 @@ class Predictors(torch.nn.Module):
         """Each example's loss: the sum over the heads that can give its answer, and the type's."""
         losses = []
         for example, logits in zip(examples, self._logits(examples), strict=True):
-            types = logits.types.log_softmax(0)[[list(AnswerExpert).index(each) for each in example.experts]]
             # Every head needs a gradient in every batch, for processes to exchange.
-            loss = 0 * sum(each.sum() for each in logits) - types.mean()
+            loss = 0 * sum(each.sum() for each in logits) + softplus(
+                logits.absence if example.experts else -logits.absence
+            )
+            if example.experts:
+                able = [list(AnswerExpert).index(each) for each in example.experts]
+                loss = loss - logits.types.log_softmax(0)[able].mean()
             if len(example.in_passage) == 1:
                 loss = loss + span_loss(logits.passage_span, example.in_passage[0])
             if example.in_passage:
@@ -179,16 +189,21 @@ class Predictors(torch.nn.Module):
             candidates = []
             for expert, ((places, confidence), tokens, source) in found.items():
                 slices = slices_of(places, tokens, source, excerpt)
-                candidates.append(
-                    Candidate(
-                        expert, tuple(slices), confidence, excerpt.evidence, offsets=tuple(slices.values())
-                    )
-                )
+                candidates.append(slice_candidate(expert, slices, confidence, excerpt))
             probability, digit = (each.item() for each in logits.digits.softmax(0).max(0))
+            amounts = (Amount(int(digit), None),)
             candidates.append(
-                Candidate(AnswerExpert.DIGIT, (str(digit),), probability, excerpt.evidence, int(digit))
+                Candidate(
+                    AnswerExpert.DIGIT,
+                    (str(digit),),
+                    probability,
+                    excerpt.evidence,
+                    int(digit),
+                    amounts=amounts,
+                )
             )
-            outputs.append(PredictorOutput(candidates, logits.types.softmax(0).tolist(), logits.summary))
+            types, absence = logits.types.softmax(0).tolist(), logits.absence.sigmoid().item()
+            outputs.append(PredictorOutput(candidates, types, logits.summary, absence))
         return outputs
 
     def calibrate(self, passage: str, question: str) -> None:
@@ -224,6 +239,9 @@ class Predictors(torch.nn.Module):
             )
             trust, weights = self.hints(summary).split([1, WORD_FEATURES * _WORD_SCORES])
             weights = weights.view(WORD_FEATURES, _WORD_SCORES)
+            # A SQuAD 2.0 model points at its first token where it finds no answer.
+            spans = self.passage_span(torch.cat([states[:1], passage])).float()
+            bias, trusted = self.absence(summary)
             heads = (
                 self.passage_span(passage) + by_figure[:, :2] + in_passage @ weights[:, :2],
                 self.question_span(question) + in_question @ weights[:, 2:4],
@@ -231,6 +249,7 @@ class Predictors(torch.nn.Module):
                 self.digits(summary) + trust * counted,
                 self.types(summary),
                 summary,
+                bias + trusted * (spans[0] - spans[1:].logsumexp(0)).sum().detach() / 10 + _ABSENCE_PRIOR,
             )
             logits.append(_Logits(*(each.float() for each in heads)))
         return logits

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import torch
 
-_LONGEST_SPAN = 30
+_LONGEST_SPAN = 80
 _RIVAL_BEGINNING = 0.4
 _CONTINUATION = 0.25
 _OUTSIDE, _BEGIN, _INSIDE = range(3)

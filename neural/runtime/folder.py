@@ -16,11 +16,12 @@ from nspdsl.data.atomic import replace_file
 from nspdsl.errors import InputError
 from nspdsl.features import FEATURES_VERSION
 from nspdsl.language import Language, Signature
+from nspdsl.writers.shorthand import with_shorthand
 
 from .hub import CONFIG_NAME as CONFIG_NAME
 from .hub import download, first_line, locate
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_WEIGHT = torch.finfo(torch.half).max
 
 _SHIPPED = Path(__file__).parents[1] / "shipped"
@@ -70,7 +71,7 @@ class ModelFolder:
         files = [f"{part}.safetensors" for part in _PARTS if part in config["parts"]]
         if name not in (None, "shipped") and not all((path / file).exists() for file in files):
             download(str(name), path, lambda listed: [file for file in files if file in listed])
-        return cls(path, config)
+        return cls(path, _migrated(config))
 
     @classmethod
     def write(
@@ -90,6 +91,11 @@ class ModelFolder:
             },
         )
 
+    @property
+    def writes_conditions(self) -> bool:
+        """Whether it is a verifier of format 1, whose decoder reads a whole claim and writes its E-program."""
+        return bool(self.config["task"] == "nli" and self.config["format_version"] == 1)
+
     def save_config(self) -> None:
         replace_file(self.path / CONFIG_NAME, (json.dumps(self.config, indent=2) + "\n").encode())
 
@@ -100,7 +106,7 @@ class ModelFolder:
 
     def signatures(self, language: Language) -> tuple[Signature, ...]:
         """The signatures that the model was trained to write. Functions added since are kept from it."""
-        available = {str(signature): signature for signature in language.signatures}
+        available = {str(signature): signature for signature in with_shorthand(language).signatures}
         if missing := [name for name in self.config["signatures"] if name not in available]:
             raise InputError(f"the model writes {missing[0]}, which the language lacks: pass its language=")
         return tuple(available[name] for name in self.config["signatures"])
@@ -125,6 +131,14 @@ def _finite(weights: dict[str, torch.Tensor], file: Path) -> dict[str, torch.Ten
     if not all(weight.isfinite().all() for weight in weights.values()):
         raise InputError(f"the weights of {file} aren't finite, since its training diverged: train it again")
     return weights
+
+
+def _migrated(config: dict[str, Any]) -> dict[str, Any]:
+    """Format 1 has two settings that went with C-programs and with drafts that saw the claimed figure."""
+    for settings in config["settings"], *(run.get("settings", {}) for run in config["training"]):
+        settings.pop("match_odds", None)
+        settings.get("decoder", {}).pop("c_program_share", None)
+    return config
 
 
 def _locate(name: str) -> Path:

@@ -6,24 +6,25 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from nspdsl.claims.gate import ClaimGate
 from nspdsl.claims.verdict import Policy
 from nspdsl.data.fields import Source
 from nspdsl.data.nli import NliExample, read_nli
 from nspdsl.errors import InputError
 from nspdsl.evaluation.nli import Evaluation as Evaluation
-from nspdsl.language import Language, parse
-from nspdsl.search.nli_supervision import SupervisedClaim, supervise_claims
+from nspdsl.language import Language
+from nspdsl.search.nli_supervision import supervise_claims, with_any_direction
 from nspdsl.settings import NliSettings
-from nspdsl.values import Type
 
 from ..models.classifier import Classifier, LabelledPair
-from ..models.decoder import DecoderExample, ProgramDecoder
 from ..runtime.folder import ModelFolder
 from ..runtime.process import set_seed
 from ..verifier import Verifier
 from .accelerator import accelerating
-from .runs import Config, Run, pinned, record_of, settings_from, vocabulary
+from .claim_gates import FEWEST_ROWS, fit_gates
+from .decoder import supervised_rows, train_decoder
+from .runs import Config, Run, over_the_base_of, pinned, record_of, settings_from
+
+_MOST_PROGRAMS = 3
 
 
 def train_nli(
@@ -39,6 +40,8 @@ def train_nli(
     """Train a verifier into the folder `out`, afresh or from `model`. `config` is a file or a mapping."""
     start = None if model is None else ModelFolder.open(model, "nli")
     settings = settings_from(NliSettings(), config, start)
+    if settings.answerer and not start:
+        settings = over_the_base_of(ModelFolder.open(settings.answerer, "qa"), settings)
     examples = [example for path in files for example in read_nli(path)]
     record = record_of("nli", files, out, config, dev, model)
     held_out = read_nli(dev) if dev else ()
@@ -66,9 +69,10 @@ def fit(
     language: Language | None = None,
 ) -> None:
     """Train into `out`, resuming from its checkpoints."""
+    answerer = ModelFolder.open(settings.answerer, "qa") if settings.answerer and not start else None
     with accelerating(settings, device) as accelerator:
         run = Run(out, settings, examples, record, start, accelerator)
-        _train(run, settings, examples, dev, device, language or Language())
+        _train(run, settings, examples, dev, answerer, device, language or Language())
 
 
 def _train(
@@ -76,21 +80,26 @@ def _train(
     settings: NliSettings,
     examples: Sequence[NliExample],
     dev: Sequence[NliExample],
+    answerer: ModelFolder | None,
     device: str | None,
     language: Language,
 ) -> None:
     start = run.start
-    rows = _supervised_rows(run, examples, language)
-    programs = {program for row in rows for program in (row.e_program, row.c_program)}
-    signatures, quotes = vocabulary(map(parse, programs), language, start)
-    set_seed(settings.seed)
-    decoder = ProgramDecoder(settings.decoder, signatures, Type.BOOLEAN, quotes)
-    encoded = _decoder_examples(run, decoder, rows, settings)
-    if not encoded and not settings.classifier.epochs:
+    supervision = supervise_claims(examples if settings.decoder.epochs else [], language)
+    run.say(
+        "rows: "
+        + (", ".join(f"{count:,} {kind}" for kind, count in supervision.sources.items()) or "none to learn")
+    )
+    run.say_faults([f"left out of the decoder's training, {line}" for line in supervision.mismatches])
+    if settings.decoder.epochs and not supervision.rows and not settings.classifier.epochs:
         raise InputError(
             "no row has programs to learn from: add e_program, or set classifier.epochs in a config"
         )
-    run.train("decoder", decoder, encoded)
+    rng = random.Random(settings.seed)
+    rows = supervised_rows(
+        run, [with_any_direction(each, rng) for each in supervision.rows], _MOST_PROGRAMS, language
+    )
+    signatures, quotes = train_decoder(run, settings.decoder, rows, language, start or answerer)
     if settings.classifier.epochs:
         set_seed(settings.seed)
         classifier = Classifier(settings.classifier, adapted=True)
@@ -100,27 +109,20 @@ def _train(
     run.accelerator.wait_for_everyone()
     if not run.accelerator.is_main_process:
         return
-    folder = run.write("nli", signatures, quotes, _starting_gate(start, settings))
+    # Gates that were fitted to another classifier say nothing of this one.
+    keeps_gates = start and not start.writes_conditions and not settings.classifier.epochs
+    folder = run.write("nli", signatures, quotes, start.config["gate"] if start and keeps_gates else {})
     if dev:
         evaluation = Evaluation(Verifier(folder, device, language, "auto", Policy.PROGRAMS_FIRST), dev)
-        gate = evaluation.calibrate()
-        scores = evaluation.scores()
-        folder.config.update(gate=asdict(gate), development=scores)
-        run.say(f"development accuracy: {scores['accuracy']:.2f}")
+        if len(dev) < FEWEST_ROWS:
+            run.say(f"The gates stay as they are: fitting them takes {FEWEST_ROWS} development rows.")
+        gates, scores = fit_gates(evaluation), evaluation.scores()
+        folder.config.update(gate=asdict(gates), development=scores)
+        low, high = scores["accuracy_interval"]
+        run.say(
+            f"development accuracy on {len(dev):,} rows: {scores['accuracy']:.2f} (95% interval {low} to {high})"
+        )
     run.finish(folder)
-
-
-def _starting_gate(start: ModelFolder | None, settings: NliSettings) -> dict[str, Any]:
-    """A gate that was fitted to another classifier says nothing of this one."""
-    gate = dict(start.config["gate"]) if start and not settings.classifier.epochs else asdict(ClaimGate())
-    return gate | ({"match_odds": settings.match_odds} if settings.match_odds else {})
-
-
-def _supervised_rows(run: Run, examples: Sequence[NliExample], language: Language) -> list[SupervisedClaim]:
-    supervision = supervise_claims(examples, language)
-    run.say("rows: " + ", ".join(f"{count:,} {kind}" for kind, count in supervision.sources.items()))
-    run.say_faults([f"left out of the decoder's training, {line}" for line in supervision.mismatches])
-    return supervision.rows
 
 
 def _pairs(run: Run, classifier: Classifier, examples: Sequence[NliExample]) -> list[LabelledPair]:
@@ -133,21 +135,3 @@ def _pairs(run: Run, classifier: Classifier, examples: Sequence[NliExample]) -> 
             faults.append(f"left out of the classifier's training, row {example.id or number}: too long")
     run.say_faults(faults)
     return pairs
-
-
-def _decoder_examples(
-    run: Run, decoder: ProgramDecoder, rows: Sequence[SupervisedClaim], settings: NliSettings
-) -> list[DecoderExample]:
-    rng = random.Random(settings.seed)
-    examples, faults = [], []
-    for row in rows:
-        # Negating the E-program is soon learned, so a share of those C-programs can be spared.
-        is_spared = row.c_is_negation and rng.random() >= settings.decoder.c_program_share
-        try:
-            examples.append(
-                decoder.example(row.prepared, [row.e_program, *([] if is_spared else [row.c_program])])
-            )
-        except InputError as error:
-            faults.append(f"left out of the decoder's training: {error}")
-    run.say_faults(faults)
-    return examples

@@ -1,37 +1,36 @@
 """Training a question answerer: the decoder, the predictors and then the gate, into a model folder."""
 
 import random
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from statistics import fmean
 
+from nspdsl.claims.gaps import is_from_a_claim
 from nspdsl.data.fields import Source
 from nspdsl.data.qa import QaExample, naming, read_answered
 from nspdsl.data.splits import rows_held_out
 from nspdsl.errors import InputError
+from nspdsl.evaluation.calibration import interval
 from nspdsl.evaluation.qa import QaEvaluation as QaEvaluation
-from nspdsl.evidence.excerpts import excerpt_of
-from nspdsl.language import Language, unparse
-from nspdsl.language.rewriting import rename
-from nspdsl.progress import Progress
+from nspdsl.language import Language
 from nspdsl.questions.answers import AnswerType
 from nspdsl.questions.pipeline import check_texts
-from nspdsl.search.qa_supervision import SupervisedQuestion, places_used, supervise_question
-from nspdsl.settings import GATE_INPUTS, NliSettings, QaSettings, updated
+from nspdsl.search.qa_supervision import SupervisedQuestion
+from nspdsl.settings import GATE_INPUTS, QaSettings
 
 from ..answerer import QuestionAnswerer
-from ..models.decoder import DecoderExample, ProgramDecoder
 from ..models.predictors import Predictors
-from ..runtime.adapters import set_trained_weights, trained_weights
+from ..runtime.adapters import trained_weights
 from ..runtime.folder import ModelFolder
 from ..runtime.process import set_seed
-from ..writer import PASSAGE_TOKENS
 from .accelerator import accelerating
+from .decoder import supervised_rows, train_decoder
 from .gate import cross_validated_f1, fit_gate, with_f1
-from .runs import Config, Run, pinned, record_of, settings_from, vocabulary
+from .runs import Config, Run, over_the_base_of, pinned, record_of, settings_from
 
 _DIGIT_FAVOUR = 4
+_ENOUGH_FOR_A_GATE = 500
 
 
 def train_qa(
@@ -57,7 +56,7 @@ def train_qa(
     if not examples:
         raise InputError("every passage to train on is also in --dev, which the experts must not see")
     verifier = ModelFolder.open(settings.verifier, "nli") if settings.verifier and not start else None
-    settings = pinned(_over_the_base_of(verifier, settings) if verifier else settings)
+    settings = pinned(over_the_base_of(verifier, settings) if verifier else settings)
     with accelerating(settings, device) as accelerator:
         record = record_of("qa", files, out, config, dev, model)
         run = Run(Path(out), settings, examples, record, start, accelerator)
@@ -66,13 +65,6 @@ def train_qa(
             f"{sum(blank for _, blank in read):,} left out for lack of an answer"
         )
         _train(run, settings, examples, held_out, verifier, device, language)
-
-
-def _over_the_base_of(verifier: ModelFolder, settings: QaSettings) -> QaSettings:
-    """A decoder that starts from a verifier's takes its revision, unless it is given another."""
-    theirs, ours = updated(NliSettings(), verifier.config["settings"]).decoder, settings.decoder
-    is_same = theirs.base_model == ours.base_model and not ours.revision
-    return updated(settings, {"decoder": {"revision": theirs.revision}}) if is_same else settings
 
 
 def _train(
@@ -90,17 +82,15 @@ def _train(
     for example in held_out:
         with naming(example):
             check_texts(example.prepare(), predictors.count_tokens)
-    rows = _supervised_rows(run, examples, predictors, settings, language)
-    signatures, quotes = vocabulary((program for row in rows for program in row.programs), language, start)
-    decoder = ProgramDecoder(settings.decoder, signatures, None, quotes, questions=True)
-    if verifier:
-        set_trained_weights(decoder, trained_weights(decoder) | (verifier.weights("decoder") or {}))
-    encoded = _decoder_examples(run, decoder, rows) if settings.decoder.epochs else []
-    run.train("decoder", decoder, encoded, [example.prepared.sources[0] for example in encoded])
+    rows = supervised_rows(run, examples, settings.candidates, language)
+    for example, row in zip(examples, rows, strict=True):
+        with naming(example):
+            check_texts(row.prepared, predictors.count_tokens)
+    signatures, quotes = train_decoder(run, settings.decoder, rows, language, start or verifier)
     rng, share = random.Random(settings.seed), settings.predictors.number_share
-    drawn = [row for row in rows if rng.random() < _chance(row, share)]
+    drawn = [row for row in rows if rng.random() < _chance(row, share)] if settings.predictors.epochs else []
     run.train("predictors", predictors, list(filter(None, map(predictors.example, drawn))))
-    del decoder, predictors
+    del predictors
     run.accelerator.wait_for_everyone()
     if not run.accelerator.is_main_process:
         return
@@ -123,44 +113,11 @@ def hold_out(examples: Sequence[QaExample], share: float) -> list[QaExample]:
 
 def _chance(row: SupervisedQuestion, share: float) -> float:
     """That the predictors learn from the row. Of a number they can give only a digit."""
+    if is_from_a_claim(row.prepared.sources[1]):
+        return 0.0
     if row.answer.type is not AnswerType.NUMBER:
         return 1.0
     return share if row.digit is None else _DIGIT_FAVOUR * share
-
-
-def _supervised_rows(
-    run: Run, examples: Sequence[QaExample], predictors: Predictors, settings: QaSettings, language: Language
-) -> list[SupervisedQuestion]:
-    rows, faults = [], list[str]()
-    with Progress("finding programs", len(examples), shown=run.accelerator.is_main_process) as progress:
-        for example in examples:
-            with naming(example):
-                row = supervise_question(example, settings.candidates, language)
-                check_texts(row.prepared, predictors.count_tokens)
-            rows.append(row)
-            faults += (f"set aside, row {example.id}: {each}" for each in row.mismatches)
-            progress.advance()
-    sources = Counter(row.source for row in rows)
-    run.say("programs: " + ", ".join(f"{count:,} {source}" for source, count in sources.items()))
-    run.say_faults(faults)
-    return rows
-
-
-def _decoder_examples(
-    run: Run, decoder: ProgramDecoder, rows: Sequence[SupervisedQuestion]
-) -> list[DecoderExample]:
-    examples, faults = [], []
-    for row in (row for row in rows if row.programs):
-        needed = places_used(row.programs, row.prepared)
-        excerpt = excerpt_of(row.prepared, PASSAGE_TOKENS, decoder.count_tokens, needed)
-        names = {tag.symbol: symbol for symbol, tag in excerpt.tags.items()}
-        best, *rivals = (unparse(rename(program, names)) for program in row.programs)
-        try:
-            examples.append(decoder.example(excerpt.local, [best], rivals))
-        except InputError as error:
-            faults.append(f"left out of the decoder's training: {error}")
-    run.say_faults(faults)
-    return examples
 
 
 def _train_gate(run: Run, answerer: QuestionAnswerer, held_out: Sequence[QaExample]) -> dict[str, object]:
@@ -168,14 +125,29 @@ def _train_gate(run: Run, answerer: QuestionAnswerer, held_out: Sequence[QaExamp
     settings = answerer.settings.gate
     outputs = with_f1(QaEvaluation(answerer, held_out).outputs, held_out)
     start = {settings.inputs: run.parts.get("gate")}
-    run.parts["gate"] = trained_weights(fit_gate(outputs, settings, start[settings.inputs]))
+    earlier = run.start.config.get("development", {}) if run.start and "gate" in run.parts else {}
+    # A gate is as firm as the rows behind it, unless as many new ones show how the experts have changed.
+    seen = earlier.get("gate_rows", earlier.get("count", 0))
+    seen = seen if len(held_out) < min(seen, _ENOUGH_FOR_A_GATE) else 0
+    run.parts["gate"] = trained_weights(fit_gate(outputs, settings, start[settings.inputs], seen))
     passages = [example.passage for example in held_out]
     scores = {
-        inputs: cross_validated_f1(outputs, passages, replace(settings, inputs=inputs), start.get(inputs))
+        inputs: cross_validated_f1(
+            outputs, passages, replace(settings, inputs=inputs), start.get(inputs), seen
+        )
         for inputs in dict.fromkeys([settings.inputs, *GATE_INPUTS])
     }
-    if scores[settings.inputs] is not None:
+    means = {inputs: round(100 * fmean(own), 2) if own else None for inputs, own in scores.items()}
+    bounds = interval(scores[settings.inputs]) if scores[settings.inputs] else None
+    if bounds:
         run.say(
-            "held-out F1 by the gate's inputs: " + ", ".join(f"{name} {f1}" for name, f1 in scores.items())
+            f"held-out F1 on {len(held_out):,} questions: {means[settings.inputs]} (95% interval {bounds[0]} to {bounds[1]}). "
+            "By the gate's inputs: " + ", ".join(f"{name} {f1}" for name, f1 in means.items())
         )
-    return {"count": len(held_out), "f1": scores[settings.inputs], "f1_by_gate_inputs": scores}
+    return {
+        "count": len(held_out),
+        "gate_rows": seen + len(held_out),
+        "f1": means[settings.inputs],
+        "f1_interval": bounds,
+        "f1_by_gate_inputs": means,
+    }

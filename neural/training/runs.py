@@ -19,6 +19,7 @@ from nspdsl.language import Call, Language, Node, Signature, walk
 from nspdsl.language.rewriting import quotes_in
 from nspdsl.printing import print_message
 from nspdsl.settings import LoopSettings, PartSettings, read_config, updated
+from nspdsl.writers.shorthand import with_shorthand
 
 from ..runtime.adapters import set_trained_weights, trained_weights
 from ..runtime.folder import CONFIG_NAME, ModelFolder
@@ -50,6 +51,13 @@ def settings_from(defaults: _Settings, config: Config, start: ModelFolder | None
         if part.base_model != getattr(defaults, name).base_model
     ]
     return updated(settings, {name: {"revision": changes[name].get("revision", "")} for name in moved})
+
+
+def over_the_base_of(donor: ModelFolder, settings: _Settings) -> _Settings:
+    """A decoder that starts from another task's takes its revision, unless it is given another."""
+    theirs, ours = donor.config["settings"]["decoder"], _parts(settings)["decoder"]
+    is_same = theirs["base_model"] == ours.base_model and not ours.revision
+    return updated(settings, {"decoder": {"revision": theirs.get("revision", "")}}) if is_same else settings
 
 
 def pinned(settings: _Settings) -> _Settings:
@@ -98,7 +106,9 @@ def vocabulary(
     if start:
         names |= {signature.name for signature in start.signatures(language)}
         quotes = quotes or start.config["quotes"]
-    return tuple(signature for signature in language.signatures if signature.name in names), quotes
+    return tuple(
+        signature for signature in with_shorthand(language).signatures if signature.name in names
+    ), quotes
 
 
 class Run:

@@ -1,27 +1,47 @@
-"""Splits a hypothesis into claims, each with the evidence that a model reads for it."""
+"""Splits a hypothesis into claims, each with its gaps and the part of the premise that a writer reads."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Final
 
+from nspdsl.claims.gaps import Gap, condition_question, gaps_in, plain
 from nspdsl.errors import InputError
-from nspdsl.evidence.excerpts import Excerpt
+from nspdsl.evidence.excerpts import Excerpt, fits
 from nspdsl.evidence.pieces import SENTENCE_TOKENS, TAG_SURCHARGE, sentences_in, tags_in, windows
-from nspdsl.evidence.selection import for_claim
+from nspdsl.evidence.ranking import search_terms
+from nspdsl.evidence.selection import for_question
 from nspdsl.tagging import Prepared
-from nspdsl.text.words import Span
+from nspdsl.tagging.directions import directions_in
+from nspdsl.tagging.document import Document, tagged
+from nspdsl.tagging.prepared import assemble
+from nspdsl.text.words import Span, trimmed
 
-_NUMBERING = re.compile(r"^\d{1,2}\.(?= \S)", re.MULTILINE)
-_PRONOUN = re.compile(r"(?:he|she|it|they|his|her|its|their|this|that)\b", re.IGNORECASE)
+_PRONOUN: Final = re.compile(r"(?:he|she|it|they|his|her|its|their|this|that|these|those)\b", re.IGNORECASE)
+_HEADING: Final = re.compile(r"^[ \t]*(?:#{1,6} .*|\*\*[^*\n]+\*\*:?[ \t]*|.*:[*_]*[ \t]*)$", re.MULTILINE)
+_NUMBERING: Final = re.compile(r"\d{1,2}[.)]")
+_FEW_TERMS: Final = 4
 
 
 @dataclass(frozen=True, slots=True)
 class Case:
-    """One claim, at `span` in the hypothesis. It is complete unless figures that bear on it didn't fit."""
+    """One claim, at `span` in the hypothesis. It leans on the `subject`, an earlier one, if it has a pronoun.
 
+    A writer gets one of the `questions` for each gap, and the `condition` if words alone compare things.
+    """
+
+    prepared: Prepared
     span: Span
-    excerpt: Excerpt
-    is_complete: bool
+    subject: str
+    gaps: tuple[Gap, ...]
+    questions: tuple[Excerpt, ...]
+    condition: Excerpt | None
+    evidence: tuple[Span, ...]
+
+    @property
+    def text(self) -> str:
+        return self.prepared.sources[1][slice(*self.span)]
 
 
 def split_cases(prepared: Prepared, limit: int, count_tokens: Callable[[str], int]) -> list[Case]:
@@ -31,25 +51,89 @@ def split_cases(prepared: Prepared, limit: int, count_tokens: Callable[[str], in
         if not document.text.strip():
             raise InputError(f"the {name} is empty")
 
-    def fits(span: Span) -> bool:
+    def is_short(span: Span) -> bool:
         size = count_tokens(hypothesis.text[slice(*span)]) + TAG_SURCHARGE * len(tags_in(hypothesis, span))
         return size <= SENTENCE_TOKENS
 
-    sentences = sentences_in(hypothesis, 0, len(hypothesis.text))
-    spans = [span for sentence in sentences for span in windows(hypothesis, sentence, fits)]
-    cases, subject = [], ""
-    for span in [span for span in spans if _claims_something(hypothesis.text, span)] or spans:
-        claim = hypothesis.text[slice(*span)]
-        # A claim that opens with a pronoun is about whatever the last one without was.
-        refers_back = _PRONOUN.match(claim) is not None
-        query = f"{claim} {subject}" if refers_back else claim
-        evidence, is_complete = for_claim(premise, query, limit, count_tokens)
-        cases.append(Case(span, Excerpt.of(prepared, evidence, span), is_complete))
-        subject = subject if refers_back else claim
+    parts = [
+        (span, is_heading)
+        for whole, is_heading in _parts(hypothesis)
+        for span in windows(hypothesis, whole, is_short)
+    ]
+    spans = [span for span, is_heading in parts if _claims_something(hypothesis, span, is_heading)]
+    passage, is_whole = _as_passage(premise), fits(premise.text, limit, count_tokens)
+    cases, last = [], ""
+    for span in spans or [span for span, _ in parts] or [trimmed(hypothesis.text, 0, len(hypothesis.text))]:
+        claim, gaps = plain(hypothesis.text[slice(*span)]), gaps_in(hypothesis, span)
+        subject = last if _PRONOUN.match(claim) else ""
+        # The evidence is chosen blind too, or a wrong figure would fetch its own support.
+        query = _without_figures(hypothesis, span, gaps) + " " + subject
+        evidence = (
+            (Span(0, len(premise.text)),) if is_whole else for_question(passage, query, limit, count_tokens)
+        )
+        lead = (
+            f"{subject} "
+            if subject and len(search_terms(query)) - len(search_terms(subject)) <= _FEW_TERMS
+            else ""
+        )
+        is_compared = not gaps or (
+            directions_in(claim) and not any(gap.direction or not gap.figure.symbol for gap in gaps)
+        )
+        questions = [_excerpt(passage, evidence, lead + gap.question) for gap in gaps]
+        condition = _excerpt(passage, evidence, condition_question(lead + claim)) if is_compared else None
+        cases.append(Case(prepared, span, subject, tuple(gaps), tuple(questions), condition, evidence))
+        last = subject or claim
     return cases
 
 
-def _claims_something(text: str, span: Span) -> bool:
-    """False for a rule of dashes, and for a list's "2." before its item."""
-    numbering = _NUMBERING.match(text, span.start)
-    return any(map(str.isalnum, text[slice(*span)])) and not (numbering and numbering.end() == span.end)
+def _parts(hypothesis: Document) -> Iterator[tuple[Span, bool]]:
+    """Sentences, list items, headings and a table's rows, each with whether it only heads something."""
+    text = hypothesis.text
+    lines = {row.line: row.is_header for table in hypothesis.tables for row in table.rows}
+    done = 0
+    for table in (*hypothesis.tables, None):
+        end = table.span.start if table else len(text)
+        for found in (*_HEADING.finditer(text, done, end), None):
+            for span in sentences_in(hypothesis, done, found.end() if found else end):
+                cut = found.start() if found and span.start < found.start() < span.end else span.start
+                pieces = (trimmed(text, *piece) for piece in ((span.start, cut), (cut, span.end)))
+                yield from (
+                    (each, bool(found and each.end >= found.end() - 1))
+                    for each in pieces
+                    if each.start < each.end
+                )
+            done = found.end() if found else end
+        if table:
+            yield from ((trimmed(text, *row.line), lines[row.line]) for row in table.rows)
+            done = table.span.end
+
+
+def _claims_something(hypothesis: Document, span: Span, is_heading: bool) -> bool:
+    """False for a rule of dashes, a list's "2." before its item, and a heading that has no amount."""
+    text = hypothesis.text[slice(*span)]
+    if is_heading:
+        return any(gap.figure.unit and not gap.figure.column for gap in gaps_in(hypothesis, span))
+    return any(map(str.isalnum, plain(text))) and not _NUMBERING.fullmatch(text)
+
+
+def _without_figures(hypothesis: Document, span: Span, gaps: list[Gap]) -> str:
+    """Years and dates stay, since they say which figure is meant."""
+    text = hypothesis.text[slice(*span)]
+    for figure in reversed([gap.figure for gap in gaps if not gap.is_period]):
+        text = f"{text[: figure.start - span.start]} {figure.column or ''} {text[figure.end - span.start :]}"
+    return plain(text)
+
+
+@lru_cache(maxsize=4)
+def _as_passage(premise: Document) -> Document:
+    """With N for M, as a writer knows it."""
+    passage = Document(premise.text, tuple(replace(tag, symbol=f"N{tag.symbol[1:]}") for tag in premise.tags))
+    vars(passage).update(tables=premise.tables, scales=premise.scales)
+    return passage
+
+
+def _excerpt(passage: Document, evidence: tuple[Span, ...], question: str) -> Excerpt:
+    whole = assemble({"N": passage, "Q": tagged(question, "Q")})
+    if evidence == (Span(0, len(passage.text)),):
+        return Excerpt(whole, whole, evidence, {tag.symbol: tag for tag in whole.tags})
+    return Excerpt.of(whole, evidence, Span(0, len(question)))

@@ -1,57 +1,239 @@
-"""Decides one claim's label, from its programs' result and the classifier's answer."""
+"""A claim's label, from its figures' statuses and from its words."""
 
-from fractions import Fraction
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from nspdsl.claims.execution import DraftResult
-from nspdsl.claims.gate import Probabilities
-from nspdsl.claims.labels import Label
-from nspdsl.claims.verdict import Claim, ClaimExpert, Policy
-from nspdsl.tagging import Tag
+from nspdsl.claims.cases import Case
+from nspdsl.claims.figures import Finding, Probabilities
+from nspdsl.claims.gaps import Gap
+from nspdsl.claims.gates import Gate
+from nspdsl.claims.labels import Label, Status
+from nspdsl.claims.readings import ClaimReading
+from nspdsl.claims.verdict import Claim, ClaimExpert, Figure
+from nspdsl.claims.words import TextPair
+from nspdsl.evidence.index import index_of
+from nspdsl.features.v1.answer_gate import with_logs
+from nspdsl.features.v2.claim_gates import term_features
+from nspdsl.language import Call, Node, unparse
+from nspdsl.language.bounds import NEVER
+from nspdsl.language.rewriting import call, negate, symbols_in
+from nspdsl.text.words import Span
 
-_MOST_COUNTED_BY_EYE = 10
+# Without a fitted gate, a classifier overrules figures that agree only where it is this sure.
+_SURE = 0.9
 
 
-def classifier_input(result: DraftResult, policy: Policy) -> tuple[str, str] | None:
-    """The pair that the classifier must read before the claim can be judged, if any."""
-    premise, claim = result.case.excerpt.local.sources
-    if policy is Policy.PROGRAM:
-        return None
-    if result.label is None:
-        return premise, claim
-    return None if result.rewording is None else (premise, result.rewording)
+class Words(NamedTuple):
+    """What the classifier read, and its answer."""
+
+    pair: TextPair
+    probabilities: Probabilities
 
 
-def decide_claim(result: DraftResult, answer: Probabilities | None, neutral_odds: float) -> Claim:
-    """`answer` is the classifier's to `classifier_input`."""
-    if answer is None:
-        reason = "only the figures were compared, and not the words" if result.rewording else result.reason
-        return result.as_claim(result.label or Label.NEUTRAL, ClaimExpert.PROGRAM, result.score, reason)
-    label = max(answer, key=answer.__getitem__)
-    score, reason = answer[label], result.reason
-    if result.label is not None:
-        if label is Label.ENTAILMENT:
-            return result.as_claim(result.label, ClaimExpert.PROGRAM, result.score, reason)
-        reason = "the claim doesn't follow even with the premise's own figure in it"
-        if result.label is Label.CONTRADICTION:
-            label, score = Label.NEUTRAL, 1 - answer[Label.ENTAILMENT]
-    elif result.programs is not None and any(
-        label is not Label.ENTAILMENT or _needs_arithmetic(figure) for figure in result.new_figures
+class _Ruling(NamedTuple):
+    label: Label
+    expert: ClaimExpert
+    score: float | None
+    reason: str | None = None
+
+
+def words_inputs(
+    reading: ClaimReading, findings: Sequence[Finding], words: Words
+) -> tuple[list[float], list[bool]]:
+    """The gate's features, and the labels that the figures leave open."""
+    premise, comparisons = (
+        reading.case.prepared.documents[0],
+        [each.comparison for each in findings if each.comparison],
+    )
+    operands = [
+        premise.by_symbol[symbol]
+        for each in comparisons
+        for symbol in symbols_in(each.quantity)
+        if symbol[0] == "M"
+    ]
+    is_settled = all(each.status is Status.SUPPORTED for each in findings)
+    flags = [
+        not findings,
+        is_settled,
+        any(isinstance(each.quantity, Call) for each in comparisons),
+        any(tag.row for tag in operands),
+    ]
+    features = [
+        *with_logs([words.probabilities[label] for label in Label]),
+        *with_logs([reading.condition_weight(truth) for truth in (True, False)]),
+        *map(float, flags),
+        min((each.weight(Status.SUPPORTED) for each in reading.figures), default=0.0),
+        math.log1p(len(premise.text) / 200) / 2,
+        *term_features(words.pair[1], premise, words.pair[0]),
+    ]
+    return features, [is_settled or label is not Label.ENTAILMENT for label in Label]
+
+
+def decide_claim(
+    reading: ClaimReading,
+    findings: Sequence[Finding],
+    words: Words | None,
+    gate: Gate | None,
+    min_score: float,
+) -> Claim:
+    case, ruling = reading.case, _ruling(reading, findings, words, gate, min_score)
+    programs = [each.comparison.programs if each.comparison else (NEVER, NEVER) for each in findings]
+    pools = reading.condition.pools if reading.condition else ()
+    if (
+        pools
+        and pools[0].weight >= 0.5
+        and (not findings or ruling.label is not Label.ENTAILMENT or pools[0].result[1])
     ):
-        label, score = _not_entailed(answer, neutral_odds)
-    return result.as_claim(label, ClaimExpert.CLASSIFIER, score, reason)
+        programs.append((pools[0].result[0], negate(pools[0].result[0])))
+    entailed, contradicted = (
+        _joined("&", [each for each, _ in programs]),
+        _joined("|", [each for _, each in programs]),
+    )
+    used = [
+        *symbols_in(entailed),
+        *symbols_in(contradicted),
+        *(s for each in programs for s in symbols_in(each[0])),
+    ]
+    return Claim(
+        case.text,
+        *case.span,
+        *ruling[:3],
+        *(unparse(each) if used else "NULL" for each in (entailed, contradicted)),
+        bindings={
+            symbol: case.prepared.bindings[symbol]
+            for symbol in sorted(used, key=lambda each: (each[0], int(each[1:])))
+        },
+        unchecked=tuple(
+            gap.figure for gap in case.gaps if gap.figure.symbol and gap.figure.symbol not in used
+        ),
+        evidence=case.evidence,
+        reason=ruling.reason,
+        figures=tuple(_figure(case, *each) for each in zip(case.gaps, findings, strict=True)),
+    )
 
 
-def _needs_arithmetic(figure: Tag) -> bool:
-    """A classifier can count a few things and judge a rough figure, but it only guesses at an exact one."""
-    is_large = isinstance(figure.value, int | Fraction) and figure.value > _MOST_COUNTED_BY_EYE
-    return is_large and not figure.qualifier
+def classified(case: Case, probabilities: Probabilities) -> Claim:
+    """The classifier's own answer, with no figure checked."""
+    label, unchecked = (
+        max(probabilities, key=probabilities.__getitem__),
+        tuple(gap.figure for gap in case.gaps if gap.figure.symbol),
+    )
+    return Claim(
+        case.text,
+        *case.span,
+        label,
+        ClaimExpert.CLASSIFIER,
+        probabilities[label],
+        None,
+        None,
+        {},
+        unchecked,
+        case.evidence,
+        None,
+    )
 
 
-def _not_entailed(answer: Probabilities, neutral_odds: float) -> tuple[Label, float]:
-    """A classifier takes two figures for a conflict even where they count different things."""
-    weights = {
-        Label.NEUTRAL: neutral_odds * answer[Label.NEUTRAL],
-        Label.CONTRADICTION: answer[Label.CONTRADICTION],
+def _ruling(
+    reading: ClaimReading,
+    findings: Sequence[Finding],
+    words: Words | None,
+    gate: Gate | None,
+    min_score: float,
+) -> _Ruling:
+    if refuted := [each.score for each in findings if each.status is Status.REFUTED]:
+        return _Ruling(
+            Label.CONTRADICTION,
+            ClaimExpert.PROGRAM,
+            None if None in refuted else max(filter(None, refuted), default=0.0),
+        )
+    scores = _label_scores(reading, findings, words, gate)
+    label = max(scores, key=scores.__getitem__)
+    label = (
+        Label.NEUTRAL if findings and label is Label.CONTRADICTION and scores[label] < min_score else label
+    )
+    is_computed = reading.condition_weight(label is Label.ENTAILMENT) >= 0.5 and label is not Label.NEUTRAL
+    expert = ClaimExpert.CLASSIFIER if words and not is_computed else ClaimExpert.PROGRAM
+    is_scored = words or all(votes.has_probabilities for votes in reading.votes)
+    score = scores[label] if is_scored else None
+    if label is Label.CONTRADICTION:
+        return _Ruling(label, expert, score, "the source contradicts its words" if findings else None)
+    for gap, finding in zip(reading.case.gaps, findings, strict=True):
+        if finding.status is Status.UNSUPPORTED:
+            cause = (
+                f": {finding.comparison.reason}" if finding.comparison and finding.comparison.reason else ""
+            )
+            return _Ruling(
+                Label.NEUTRAL,
+                ClaimExpert.PROGRAM,
+                finding.score,
+                f'the source doesn\'t settle "{gap.figure.text}"{cause}',
+            )
+    if label is Label.NEUTRAL:
+        reason = (
+            "its figures are supported, but its words don't follow"
+            if findings
+            else "no program applies"
+            if not words
+            else "its words don't follow"
+        )
+        return _Ruling(label, expert, score, reason)
+    if findings:
+        known = [each.score for each in findings if each.score is not None]
+        reason = None if words else "only the figures were compared, and not the words"
+        return _Ruling(
+            label,
+            ClaimExpert.PROGRAM,
+            min([score, *known]) if score is not None and len(known) == len(findings) else None,
+            reason,
+        )
+    return _Ruling(label, expert, score)
+
+
+def _label_scores(
+    reading: ClaimReading, findings: Sequence[Finding], words: Words | None, gate: Gate | None
+) -> Probabilities:
+    if words and gate:
+        return dict(zip(Label, gate.probabilities(*words_inputs(reading, findings, words)), strict=True))
+    true, false = (min(reading.condition_weight(truth), 1.0) for truth in (True, False))
+    if words and max(true, false) < 0.5:
+        is_copied = not any(
+            each.comparison and isinstance(each.comparison.quantity, Call) for each in findings
+        )
+        if not findings or (is_copied and words.probabilities[Label.ENTAILMENT] < 1 - _SURE):
+            return words.probabilities
+    true = 1 - false if findings else true
+    return {Label.NEUTRAL: max(1 - true - false, 0.0), Label.ENTAILMENT: true, Label.CONTRADICTION: false}
+
+
+def _joined(connective: str, conditions: Sequence[Node]) -> Node:
+    parts = [
+        part
+        for each in conditions
+        for part in (each.arguments if isinstance(each, Call) and each.name == connective else [each])
+    ]
+    kept = list(dict.fromkeys(part for part in parts if connective == "&" or part != NEVER))
+    return call(connective, *kept) if len(kept) > 1 else kept[0] if kept else NEVER
+
+
+def _figure(case: Case, gap: Gap, finding: Finding) -> Figure:
+    claimed, found, premise = gap.figure, finding.comparison, case.prepared.documents[0]
+    operands = (
+        [premise.by_symbol[each] for each in symbols_in(found.quantity) if each[0] == "M"] if found else []
+    )
+    places = {
+        Span(tag.start, tag.end) if tag.row or tag.column else index_of(premise).piece_at(tag.start).span
+        for tag in operands
     }
-    label = max(weights, key=weights.__getitem__)
-    return label, (1 - answer[Label.ENTAILMENT]) * weights[label] / sum(weights.values())
+    return Figure(
+        claimed.text,
+        claimed.start,
+        claimed.end,
+        claimed.value,
+        finding.status,
+        found.expected if found else None,
+        found.unit if found else None,
+        unparse(found.quantity) if found else None,
+        tuple(sorted(places)),
+        finding.score,
+    )

@@ -21,6 +21,14 @@ class Label(StrEnum):
         return _SPELLINGS[key]
 
 
+class Status(StrEnum):
+    """Of one figure in a claim."""
+
+    SUPPORTED = "supported"
+    UNSUPPORTED = "unsupported"
+    REFUTED = "refuted"
+
+
 _SPELLINGS = {label.value: label for label in Label} | {
     "entails": Label.ENTAILMENT,
     "entailed": Label.ENTAILMENT,

@@ -1,24 +1,31 @@
-"""Checks claims with a writer's programs."""
+"""Checks claims figure by figure, with a writer's programs."""
 
 from collections.abc import Iterable, Sequence
 
 from nspdsl.claims.cases import Case, split_cases
-from nspdsl.claims.choice import ClaimDrafts
-from nspdsl.claims.gate import ClaimGate, Probabilities
-from nspdsl.claims.judge import ClaimJudge, TextPair
-from nspdsl.claims.verdict import Policy, Verdict, verdicts_of
+from nspdsl.claims.decision import Words, classified, decide_claim
+from nspdsl.claims.figures import Finding, Probabilities, find_statuses
+from nspdsl.claims.gates import ClaimGates
+from nspdsl.claims.readings import ClaimReading
+from nspdsl.claims.verdict import Claim, Policy, Verdict, verdicts_of
+from nspdsl.claims.words import TextPair, stated_pair, words_pair
 from nspdsl.errors import InputError
 from nspdsl.language import Language
 from nspdsl.tagging import Prepared, prepare
 from nspdsl.writers import ProgramWriter
+from nspdsl.writers.choice import MIN_SCORE, checked_score
 
 
 class ClaimPipeline:
-    """The programs alone, over any writer. `nspdsl.neural.Verifier` adds the classifier and a fitted gate."""
+    """The programs alone, over any writer. `nspdsl.neural.Verifier` adds the classifier and fitted gates."""
 
-    def __init__(self, writer: ProgramWriter, language: Language | None = None) -> None:
-        self.writer, self.language = writer, language or Language()
-        self.gate, self.policy = ClaimGate(), Policy.PROGRAM
+    has_classifier = False
+
+    def __init__(
+        self, writer: ProgramWriter, language: Language | None = None, min_score: float = MIN_SCORE
+    ) -> None:
+        self.writer, self.language, self.min_score = writer, language or Language(), checked_score(min_score)
+        self.gates, self.policy = ClaimGates(), Policy.PROGRAM
 
     def predict(self, premise: str, hypothesis: str) -> Verdict:
         return self.predict_batch([(premise, hypothesis)])[0]
@@ -35,20 +42,44 @@ class ClaimPipeline:
 
     def verdicts(self, inputs: Sequence[Sequence[Case]]) -> list[Verdict]:
         cases = [case for own in inputs for case in own]
-        claims = list(map(ClaimDrafts, cases)) if self.policy is Policy.CLASSIFIER else self.draft(cases)
-        verdicts = verdicts_of(self.judge().decide(claims, self.policy), map(len, inputs))
+        if self.policy is Policy.CLASSIFIER:
+            claims = self.classified(cases)
+        else:
+            readings = self.read(cases)
+            words = [None] * len(cases) if self.policy is Policy.PROGRAM else self.judge_words(readings)
+            claims = list(map(self.decide, readings, words))
         return [
-            verdict.with_trace(own[0].excerpt.whole, self.language)
-            for verdict, own in zip(verdicts, inputs, strict=True)
+            verdict.with_trace(own[0].prepared, self.language)
+            for verdict, own in zip(verdicts_of(claims, map(len, inputs)), inputs, strict=True)
         ]
 
-    def draft(self, cases: Sequence[Case]) -> list[ClaimDrafts]:
-        """The writer's programs for each claim, with what they give."""
-        written = self.writer.write([case.excerpt.local for case in cases])
-        return [ClaimDrafts.of(*pair, self.language) for pair in zip(cases, written, strict=True)]
+    def read(self, cases: Sequence[Case]) -> list[ClaimReading]:
+        """What the writer puts in each claim's gaps."""
+        asked = [each.local for case in cases for each in (*case.questions, case.condition) if each]
+        written = iter(self.writer.write(asked))
+        return [ClaimReading.of(case, written, self.language) for case in cases]
 
-    def judge(self) -> ClaimJudge:
-        return ClaimJudge(self.gate, self.classify)
+    def judge_words(self, readings: Sequence[ClaimReading]) -> list[Words]:
+        pairs = [words_pair(reading, self.writer.count_tokens) for reading in readings]
+        return list(map(Words, pairs, self.classify(pairs)))
+
+    def statuses(self, reading: ClaimReading, words: Words | None) -> list[Finding]:
+        return find_statuses(
+            reading, words and words.probabilities, self.gates.figures, self.min_score, self.language
+        )
+
+    def decide(self, reading: ClaimReading, words: Words | None) -> Claim:
+        return decide_claim(reading, self.statuses(reading, words), words, self.gates.words, self.min_score)
+
+    def classified(self, cases: Sequence[Case]) -> list[Claim]:
+        """By the classifier alone."""
+        return list(
+            map(
+                classified,
+                cases,
+                self.classify([stated_pair(case, self.writer.count_tokens) for case in cases]),
+            )
+        )
 
     def classify(self, pairs: list[TextPair]) -> Sequence[Probabilities]:
         """Each label's probability, for pairs of a premise and a claim."""

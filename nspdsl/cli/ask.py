@@ -8,14 +8,14 @@ import typer
 import nspdsl
 from nspdsl.cli import documents, options
 from nspdsl.cli.models import Models, WriterRun, with_model_flags
-from nspdsl.cli.output import excerpt, listed, print_result, print_table
+from nspdsl.cli.output import EXIT_NULL, excerpt, listed, print_details, print_result, print_table
 from nspdsl.cli.results import Results, opened
 from nspdsl.data.records import Record
 
 if TYPE_CHECKING:
     from nspdsl.questions.response import Candidate, Response
 
-_KEYS: Final = "answer value unit expert score program bindings offsets evidence candidates"
+_KEYS: Final = "answer value unit expert score program bindings offsets evidence reason candidates"
 _ROWS_PER_BATCH: Final = 32
 
 
@@ -48,33 +48,43 @@ def ask(
             answerer = models.answerer()
             [response] = answerer.respond([answerer.checked(prepared)])
             results.show(response, as_json, partial(_print_response, passage or "", candidates))
-            return
-        records = opened(options.row_file(file, column, encoding, options.QA_FIELDS), ["passage", "question"])
-        answerer = models.answerer()
+        else:
+            records = opened(
+                options.row_file(file, column, encoding, options.QA_FIELDS), ["passage", "question"]
+            )
+            answerer = models.answerer()
 
-        def read(record: Record) -> Any:
-            texts = {name: record.text(name) for name in ("passage", "question")}
-            return answerer.checked(nspdsl.prepare(**texts, tags=record.structure("tags")))
+            def read(record: Record) -> Any:
+                texts = {name: record.text(name) for name in ("passage", "question")}
+                return answerer.checked(nspdsl.prepare(**texts, tags=record.structure("tags")))
 
-        results.answer(records, read, _KEYS.split(), partial(run.answer, answerer.respond), run.batch_size)
+            results.answer(
+                records, read, _KEYS.split(), partial(run.answer, answerer.respond), run.batch_size
+            )
+    if file is None and not response.answer:
+        raise typer.Exit(EXIT_NULL)
 
 
 def _print_response(passage: str, with_candidates: bool, response: "Response") -> None:
-    print_result(_answer(response))
+    guess = response.guess
+    print_result(_answer(response) if response.answer else f"No answer: {response.reason}.")
     details = {
-        "expert": f"{response.expert} (score {response.score:.2f})",
-        "program": response.program,
-        "bindings": listed(response.bindings),
-        "offsets": ", ".join(f"{source} {start}:{end}" for source, start, end in response.offsets),
-        "evidence": excerpt(passage, response.evidence),
+        "guess": None if response.answer else _answer(guess),
+        "expert": f"{guess.expert}{_score(guess, ' (score {})')}",
+        "program": guess.program,
+        "bindings": listed(guess.bindings, response.trace and response.trace.prepared),
+        "offsets": ", ".join(f"{source} {start}:{end}" for source, start, end in guess.offsets),
+        "evidence": excerpt(passage, guess.evidence),
     }
-    print_table([(f"  {name}", text) for name, text in details.items() if text])
+    print_details(details.items() if guess.answer else ())
     if with_candidates:
         print_result("")
-        print_table(
-            [(f"  {each.expert}", f"{each.score:.2f}", _answer(each)) for each in response.candidates]
-        )
+        print_table([(f"  {each.expert}", _score(each), _answer(each)) for each in response.candidates])
 
 
 def _answer(candidate: "Candidate") -> str:
     return "; ".join(" ".join(text.split()) for text in candidate.answer) or "NULL"
+
+
+def _score(candidate: "Candidate", form: str = "{}") -> str:
+    return "" if candidate.score is None else form.format(f"{candidate.score:.2f}")

@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from nspdsl.cli import options, plugin
+from nspdsl.cli.models import Models, with_model_flags
 from nspdsl.cli.output import print_json, print_message
 from nspdsl.cli.results import check_outputs, refuse_dash, save_page
 from nspdsl.cli.scores import print_nli_scores, print_qa_scores, print_rule_scores
@@ -20,7 +21,9 @@ app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Score a mod
 
 
 @app.command()
+@with_model_flags
 def nli(
+    models: Models,
     file: Annotated[str, typer.Argument(metavar="FILE", help="Rows of premise, hypothesis and label.")],
     predictions: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write each row's verdict here, as JSON Lines or CSV.")
@@ -30,9 +33,6 @@ def nli(
     encoding: options.Encoding = "utf-8",
     html: options.Html = None,
     as_json: options.AsJson = False,
-    model: plugin.Model = None,
-    device: plugin.Device = None,
-    precision: plugin.Precision = "auto",
     expert: plugin.Expert = "programs-first",
     folds: Annotated[
         int | None,
@@ -58,6 +58,7 @@ def nli(
     from nspdsl.data.nli import read_nli
     from nspdsl.data.splits import sample_of
     from nspdsl.evaluation.accuracy import lacks_contradictions
+    from nspdsl.evaluation.nli import Evaluation
 
     if folds is None and (grouped or max_folds or config or out):
         raise InputError("--grouped, --max-folds, --config and --out go with --folds")
@@ -65,22 +66,24 @@ def nli(
     check_outputs([file, config], predictions, html)
     every_row = read_nli(options.row_file(file, column, encoding, options.NLI_FIELDS))
     examples = sample_of(every_row, sample)
-    neural = plugin.neural()
     if folds is None:
-        verifier = neural.Verifier.from_pretrained(model, device=device, precision=precision, expert=expert)
-        evaluation = neural.Evaluation(verifier, examples, lacks_contradictions([e.label for e in every_row]))
+        evaluation: Any = Evaluation(
+            models.verifier(expert), examples, lacks_contradictions([e.label for e in every_row])
+        )
+    elif models.writer or models.min_score is not None:
+        raise InputError("--writer and --min-score don't go with --folds")
     else:
-        evaluation = neural.cross_validate(
+        evaluation = plugin.neural().cross_validate(
             examples,
             folds,
             grouped=grouped,
             max_folds=max_folds,
             config=config,
-            model=model,
+            model=models.model,
             out=out,
-            device=device,
+            device=models.device,
             expert=expert,
-            precision=precision,
+            precision=models.precision,
         )
     scores, rows = (evaluation.scores(), evaluation.predictions()) if folds is None else evaluation
     (print_json if as_json else print_nli_scores)(scores)
@@ -89,7 +92,9 @@ def nli(
 
 
 @app.command()
+@with_model_flags
 def qa(
+    models: Models,
     file: Annotated[str, typer.Argument(metavar="FILE", help="Rows of passage, question and answer.")],
     predictions: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write DROP's official predictions file, or a .csv.")
@@ -99,13 +104,11 @@ def qa(
     encoding: options.Encoding = "utf-8",
     html: options.Html = None,
     as_json: options.AsJson = False,
-    model: plugin.Model = None,
-    device: plugin.Device = None,
-    precision: plugin.Precision = "auto",
 ) -> None:
-    """Print DROP's exact match and F1 for `ask`, with breakdowns."""
+    """Print the exact match and F1 of `ask`'s best guesses, and what it gains by declining."""
     from nspdsl.data.qa import QaExample, read_qa
     from nspdsl.data.splits import sample_of
+    from nspdsl.evaluation.qa import QaEvaluation
 
     check_outputs([file], predictions, html)
     examples = sample_of(read_qa(options.row_file(file, column, encoding, options.QA_FIELDS)), sample)
@@ -116,10 +119,7 @@ def qa(
         raise InputError(
             f"{uses} rows have the id {name}, and the predictions file has one answer for each id"
         )
-    neural = plugin.neural()
-    evaluation = neural.QaEvaluation(
-        neural.QuestionAnswerer.from_pretrained(model, device=device, precision=precision), examples
-    )
+    evaluation = QaEvaluation(models.answerer(), examples)
     if predictions and delimiter_of(predictions):
         _save_rows(
             ({"id": key, "answer": each} for key, each in evaluation.predictions().items()), predictions
@@ -129,7 +129,7 @@ def qa(
     scores = evaluation.scores()
     if as_json:
         print_json(scores)
-    elif scores["count"]:
+    else:
         print_qa_scores(scores)
     if scores["unanswered"]:
         print_message(

@@ -19,6 +19,10 @@ def nli(
     mawps: Annotated[
         str | None, typer.Option(metavar="FILE", help="MAWPS word problems, to add to the scenarios.")
     ] = None,
+    documents: Annotated[
+        bool,
+        typer.Option("--documents", help="Write right and wrong claims on the bundled documents instead."),
+    ] = False,
     exclude: Annotated[
         list[str] | None,
         typer.Option(metavar="FILE", help="Leave out what nearly repeats this file's premises. Repeatable."),
@@ -37,7 +41,7 @@ def nli(
     problems = RowFile(mawps, encoding=encoding) if mawps else None
     with Results(mawps, *files, out=out) as results:
         premises = [premise for file in files for premise in read_premises(file)]
-        for example in generate_nli(count, seed=seed, mawps=problems, exclude=premises):
+        for example in generate_nli(count, seed=seed, mawps=problems, documents=documents, exclude=premises):
             results.add(example)
 
 
@@ -50,8 +54,12 @@ def qa(
         int, typer.Option(min=1, metavar="N", help="The most questions for each of them.")
     ] = 8,
     mawps: Annotated[str | None, typer.Option(metavar="FILE", help="Add these MAWPS word problems.")] = None,
+    claims: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="Add a question for each figure of these labelled claims."),
+    ] = None,
     bundled: Annotated[
-        bool, typer.Option(help="Add the model-written passages that come with nspdsl.")
+        bool, typer.Option(help="Add the model-written passages and documents that come with nspdsl.")
     ] = True,
     seed: Annotated[int, typer.Option(help="The same seed gives the same rows.")] = 0,
     exclude: Annotated[
@@ -63,18 +71,20 @@ def qa(
     out: options.Out = None,
 ) -> None:
     """Print questions with their answers and programs, as JSON Lines."""
+    from nspdsl.data.nli import read_nli
     from nspdsl.data.qa import read_passages
     from nspdsl.synthesis import generate_qa
 
     def passages_of(path: str) -> list[str]:
         return read_passages(options.row_file(path, column, encoding, options.QA_FIELDS, alone=False))
 
-    with Results(passages, mawps, *exclude or (), out=out) as results:
+    with Results(passages, mawps, claims, *exclude or (), out=out) as results:
         example = None
         for example in generate_qa(
             passages_of(passages) if passages else (),
             per_passage=per_passage,
             mawps=RowFile(mawps, encoding=encoding) if mawps else None,
+            claims=read_nli(RowFile(claims, encoding=encoding)) if claims else (),
             bundled=bundled,
             seed=seed,
             exclude=[passage for path in exclude or () for passage in passages_of(path)],

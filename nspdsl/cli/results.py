@@ -55,6 +55,10 @@ class Results(ExitStack):
         self.push(self._keep_older_files)
         return self
 
+    @property
+    def has_faults(self) -> bool:
+        return self._faults > 0
+
     def add(self, result: Any, identity: Row | None = None) -> None:
         row = result if isinstance(result, Mapping) else result.to_json()
         self._write({**(identity or {}), **row})

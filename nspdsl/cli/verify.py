@@ -1,20 +1,32 @@
 """`nspdsl verify`: whether a premise entails or contradicts a hypothesis."""
 
+from collections.abc import Iterator
+from enum import StrEnum
 from functools import partial
-from typing import TYPE_CHECKING, Any, Final
+from typing import TYPE_CHECKING, Annotated, Any, Final
+
+import typer
 
 import nspdsl
 from nspdsl.cli import documents, options, plugin
 from nspdsl.cli.models import Models, WriterRun, with_model_flags
-from nspdsl.cli.output import excerpt, listed, print_result, print_table
+from nspdsl.cli.output import EXIT_NULL, listed, print_details, print_result
 from nspdsl.cli.results import Results, opened
 from nspdsl.data.records import Record
+from nspdsl.printing import shorten
 
 if TYPE_CHECKING:
     from nspdsl.claims.verdict import Claim, Verdict
+    from nspdsl.tagging import Prepared
 
 _KEYS: Final = ("label", "expert", "score", "e_program", "c_program", "bindings", "unchecked", "claims")
 _ROWS_PER_BATCH: Final = 32
+_MARKS: Final = {"supported": "✓", "refuted": "✗", "unsupported": "?"}
+
+
+class FailOn(StrEnum):
+    CONTRADICTION = "contradiction"
+    NEUTRAL = "neutral"
 
 
 @with_model_flags
@@ -31,8 +43,14 @@ def verify(
     html: options.Html = None,
     as_json: options.AsJson = False,
     expert: plugin.Expert = "programs-first",
+    fail_on: Annotated[
+        FailOn | None,
+        typer.Option(
+            help="Exit with 1 if any claim is a contradiction, or with neutral, if any is not entailed."
+        ),
+    ] = None,
 ) -> None:
-    """Check each sentence of a hypothesis against a premise, and show the programs.
+    """Check each figure of a hypothesis against a premise, and show what the premise gives.
 
     The rows of a file hold `premise` and `hypothesis`.
     """
@@ -40,43 +58,67 @@ def verify(
         file, encoding, premise=(premise, premise_file), hypothesis=(hypothesis, hypothesis_file)
     )
     options.check_texts_or_file(file, column, premise=premise, hypothesis=hypothesis)
+    labels: set[str] = set()
     with (
         WriterRun(models, _ROWS_PER_BATCH) as run,
         Results(file, premise_file, hypothesis_file, out=out, html=html) as results,
     ):
         if file is None:
             prepared = nspdsl.prepare(premise=premise, hypothesis=hypothesis)
-            verifier = models.verifier(expert)
-            [verdict] = verifier.verdicts([verifier.cases(prepared)])
-            results.show(verdict, as_json, partial(_print_verdict, premise or ""))
-            return
-        records = opened(
-            options.row_file(file, column, encoding, options.NLI_FIELDS), ["premise", "hypothesis"]
-        )
+        else:
+            records = opened(
+                options.row_file(file, column, encoding, options.NLI_FIELDS), ["premise", "hypothesis"]
+            )
         verifier = models.verifier(expert)
 
         def read(record: Record) -> Any:
             texts = {name: record.text(name) for name in ("premise", "hypothesis")}
             return verifier.cases(nspdsl.prepare(**texts, tags=record.structure("tags")))
 
-        results.answer(records, read, _KEYS, partial(run.answer, verifier.verdicts), run.batch_size)
+        def judge(inputs: list[Any]) -> list["Verdict"]:
+            verdicts = verifier.verdicts(inputs)
+            labels.update(verdict.label for verdict in verdicts)
+            return verdicts
+
+        if file is None:
+            results.show(judge([verifier.cases(prepared)])[0], as_json, partial(_print_verdict, prepared))
+        else:
+            results.answer(records, read, _KEYS, partial(run.answer, judge), run.batch_size)
+    # A row that couldn't be read is not entailed.
+    is_open = "neutral" in labels or results.has_faults
+    if fail_on and ("contradiction" in labels or (fail_on is FailOn.NEUTRAL and is_open)):
+        raise typer.Exit(EXIT_NULL)
 
 
-def _print_verdict(premise: str, verdict: "Verdict") -> None:
+def _print_verdict(prepared: "Prepared", verdict: "Verdict") -> None:
     print_result(verdict.label)
+    if verdict.figures:
+        print_result("Figures: " + ", ".join(f"{count} {status}" for status, count in verdict.counts.items()))
     for claim in verdict.claims:
-        if len(verdict.claims) > 1:
-            print_result(f"\n{claim.label}: {' '.join(claim.text.split())}")
-        print_table([(f"  {name}", text) for name, text in _details(claim, premise) if text])
+        text = claim.text
+        for figure in reversed(claim.figures):
+            start, end = figure.start - claim.start, figure.end - claim.start
+            text = f"{text[:start]}[{text[start:end]} {_MARKS[figure.status]}]{text[end:]}"
+        print_result(f"\n{claim.label}: {' '.join(text.split())}")
+        print_details(_details(claim, prepared))
 
 
-def _details(claim: "Claim", premise: str) -> list[tuple[str, str | None]]:
-    return [
-        ("expert", f"{claim.expert} (score {claim.score:.2f})"),
-        ("E-program", claim.e_program),
-        ("C-program", claim.c_program),
-        ("bindings", listed(claim.bindings)),
-        ("unchecked", ", ".join(f"{tag.symbol} = {' '.join(tag.text.split())}" for tag in claim.unchecked)),
-        ("evidence", excerpt(premise, claim.evidence)),
-        ("note", claim.reason),
-    ]
+def _details(claim: "Claim", prepared: "Prepared") -> Iterator[tuple[str, str | None]]:
+    for figure in claim.figures:
+        lines = [figure.status + _score(figure.score)]
+        lines[0] += f": the source gives {figure.expected_text}" if figure.status == "refuted" else ""
+        if figure.program:
+            symbols = nspdsl.compile(figure.program).symbols
+            bindings = listed({symbol: prepared.bindings[symbol] for symbol in symbols}, prepared)
+            lines += [bindings] if [figure.program] == [*symbols] else [figure.program, bindings]
+        lines += [f'"{shorten(text, 300)}"' for text in figure.quotes(prepared) if figure.status == "refuted"]
+        yield f"{_MARKS[figure.status]} {' '.join(figure.text.split())}", "\n".join(lines)
+    if not claim.figures:
+        yield "expert", claim.expert + _score(claim.score)
+        yield "E-program", claim.e_program if claim.bindings else None
+        yield "bindings", listed(claim.bindings, prepared)
+    yield "note", claim.reason
+
+
+def _score(score: float | None) -> str:
+    return "" if score is None else f" (score {score:.2f})"

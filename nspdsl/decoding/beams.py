@@ -1,4 +1,4 @@
-"""The bookkeeping of one input's search: beams for its first program, and greedy steps for those after."""
+"""The bookkeeping of one input's search for its likeliest programs."""
 
 from __future__ import annotations
 
@@ -21,24 +21,21 @@ class Beam:
     `tokens` are those of the program that it is writing.
     """
 
-    start: Cursor
     cursor: Cursor
     row: int = 0
     token: int = 0
     spelled: bytes = b""
-    programs: tuple[str, ...] = ()
+    is_finished: bool = False
     probability: float = 1.0
     tokens: tuple[int, ...] = ()
 
     def extended(self, row: int, token: int, log_probability: float) -> Beam:
-        # Later programs follow from the first, so only its tokens count towards the probability.
-        probability = self.probability * (1.0 if self.programs else math.exp(log_probability))
+        probability = self.probability * math.exp(log_probability)
         grown = replace(self, row=row, token=token, probability=probability)
         if (cursor := self.cursor.advance(token)) is not None:
             spelled = self.spelled + cursor.graph.vocabulary.spellings[token]
             return replace(grown, cursor=cursor, spelled=spelled, tokens=(*self.tokens, token))
-        programs = *self.programs, self.spelled.decode().strip()
-        return replace(grown, cursor=self.start, spelled=b"", tokens=(), programs=programs)
+        return replace(grown, is_finished=True)
 
 
 def step(
@@ -48,8 +45,8 @@ def step(
     grown = [
         beam.extended(row, token, log_probability)
         for beam, row, choices in zip(beams, rows, options, strict=True)
-        for token, log_probability in (choices[:1] if beam.programs else choices)
-        if beam.programs or log_probability - choices[0][1] >= math.log(_LEAST_SHARE)
+        for token, log_probability in choices
+        if log_probability - choices[0][1] >= math.log(_LEAST_SHARE)
     ]
     grown.sort(key=lambda beam: -beam.probability)
     least = _LEAST_SHARE * max([floor, *(beam.probability for beam in grown[:1])])

@@ -6,26 +6,23 @@ from statistics import fmean
 from typing import Any
 
 from nspdsl.data.qa import QaExample
+from nspdsl.evaluation.answers import Score, score_of
+from nspdsl.evaluation.calibration import interval
 from nspdsl.language import Call, NullWord, parse, walk
 from nspdsl.questions.response import AnswerExpert, Candidate, Response, best_of
-from nspdsl.text.f1 import best_score
 
 # A program is of the first type that has one of its functions.
 _PROGRAM_TYPES = {
     "argmax/argmin": {"argmax", "argmin"},
+    "growth/percent": {"growth", "percent"},
     "count": {"count", "countif"},
     "mul/div/avg": {"mul", "div", "avg"},
     "add/diff": {"add", "diff", "sub"},
-    "max/min": {"max", "min"},
+    "max/min": {"max", "min", "largest", "smallest"},
+    "list": {"list"},
 }
 
-Score = tuple[float, float]
 _NO_ANSWER = Candidate(AnswerExpert.DIGIT, (), 0.0, ())
-
-
-def score_of(candidate: Candidate, example: QaExample) -> Score:
-    golds = [answer.spans for answer in (example.answer, *example.validated)]
-    return best_score(candidate.bare_answer, golds) if candidate.answer else (0.0, 0.0)
 
 
 def program_type(programs: Sequence[str]) -> str:
@@ -39,7 +36,7 @@ def program_type(programs: Sequence[str]) -> str:
 def report(
     examples: Sequence[QaExample], responses: Sequence[Response], program_types: Sequence[str]
 ) -> dict[str, Any]:
-    """Scores from 0 to 100."""
+    """The best guesses' scores, from 0 to 100."""
     answer_types = [example.answer.type.value for example in examples]
 
     def scores(chosen: Iterable[Candidate]) -> list[Score]:
@@ -48,7 +45,7 @@ def report(
     def summary(scored: Sequence[Score]) -> dict[str, Any]:
         return _means(scored) | {"by_answer_type": _grouped(answer_types, scored)}
 
-    own = scores(responses)
+    own = scores(response.guess for response in responses)
     alone = {own[0].expert: own for own in zip(*(each.candidates for each in responses), strict=True)}
     each_expert = {expert: scores(candidates) for expert, candidates in alone.items()}
     predictors = (
@@ -60,6 +57,10 @@ def report(
         for row in zip(*each_expert.values(), strict=True)
     ]
     return summary(own) | {
+        "f1_interval": interval([f1 for _, f1 in own]),
+        "by_kind": _grouped([example.kind or "" for example in examples], own)
+        if any(each.kind for each in examples)
+        else {},
         "by_program_type": _grouped(program_types, own),
         "by_expert": _grouped([response.expert.value for response in responses], own),
         "programs_only": summary(each_expert[AnswerExpert.PROGRAM]),

@@ -6,4 +6,4 @@ a change goes into a new one.
 
 from typing import Final
 
-FEATURES_VERSION: Final = 1
+FEATURES_VERSION: Final = 2

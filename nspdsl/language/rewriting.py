@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Mapping
 
-from nspdsl.language import Call, Literal, Node, Symbol, walk
+from nspdsl.language import Call, Language, Literal, Node, Null, Symbol, compile, unparse, walk
+from nspdsl.tagging import Prepared
 
 _OPPOSITES = {"=": "!=", "!=": "=", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 _COMMUTATIVE = {"add", "mul", "avg", "max", "min"}
@@ -37,6 +38,31 @@ def rewritten(node: Node, rewrite: Callable[[Call], Node]) -> Node:
     if not isinstance(node, Call):
         return node
     return rewrite(call(node.name, *(rewritten(argument, rewrite) for argument in node.arguments)))
+
+
+def without_idle_calls(program: Node, bindings: Prepared, language: Language | None = None) -> Node:
+    """Without an `abs` or a `year` that changes nothing on these figures. A gap has its larger side first."""
+
+    def rewrite(node: Call) -> Node:
+        if node.name not in ("abs", "year") or len(node.arguments) != 1:
+            return node
+        [inner] = node.arguments
+        ways = (
+            [inner, call("diff", *inner.arguments[::-1])]
+            if isinstance(inner, Call) and inner.name == "diff"
+            else [inner]
+        )
+        wanted, *found = (
+            compile(unparse(each), language=language).explain(bindings) for each in (node, *ways)
+        )
+        same = (
+            way
+            for way, own in zip(ways, found, strict=True)
+            if (own.value, own.unit) == (wanted.value, wanted.unit)
+        )
+        return node if isinstance(wanted.value, Null) else next(same, node)
+
+    return rewritten(program, rewrite)
 
 
 def negate(condition: Node) -> Node:

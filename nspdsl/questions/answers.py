@@ -29,10 +29,13 @@ class AnswerType(StrEnum):
     DATE = "date"
     SPAN = "span"
     SPANS = "spans"
+    NONE = "none"
 
 
 @dataclass(frozen=True, slots=True)
 class Answer:
+    """It has no spans where the passage doesn't settle the question."""
+
     spans: tuple[str, ...]
     type: AnswerType
 
@@ -63,6 +66,9 @@ class Answer:
                 return step
         # The digits are only a part of the number, as in 2½ or 2 dozen.
         return Fraction(number.denominator == 1)
+
+
+NO_ANSWER = Answer((), AnswerType.NONE)
 
 
 def _from_drop(given: Mapping[str, object]) -> Answer | None:

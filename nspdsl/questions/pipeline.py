@@ -14,7 +14,7 @@ from nspdsl.questions.response import Candidate, Response
 from nspdsl.questions.wording import worded
 from nspdsl.tagging import Prepared, prepare
 from nspdsl.writers import ProgramWriter
-from nspdsl.writers.choice import Votes
+from nspdsl.writers.choice import MIN_SCORE, Votes, checked_score
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,20 +22,24 @@ class ExpertOutputs:
     """Each expert's candidate for one question, and the votes behind the program expert's.
 
     Their answers have no units yet, so that they can be compared. The predictors add the probability of
-    each answer type, and their encoder's `summary` of the input.
+    each answer type and of the `absence` of any answer, and their encoder's `summary` of the input.
     """
 
+    prepared: Prepared
     candidates: list[Candidate]
     votes: Votes[Candidate]
     types: Sequence[float] = ()
     summary: Any = None
+    absence: float = 0.0
 
 
 class QuestionPipeline:
     """The program expert alone, over any writer. `nspdsl.neural.QuestionAnswerer` adds the other experts."""
 
-    def __init__(self, writer: ProgramWriter, language: Language | None = None) -> None:
-        self.writer, self.language = writer, language or Language()
+    def __init__(
+        self, writer: ProgramWriter, language: Language | None = None, min_score: float = MIN_SCORE
+    ) -> None:
+        self.writer, self.language, self.min_score = writer, language or Language(), checked_score(min_score)
 
     def predict(self, passage: str, question: str) -> Response:
         return self.predict_batch([(passage, question)])[0]
@@ -52,24 +56,29 @@ class QuestionPipeline:
         return prepared
 
     def respond(self, inputs: Sequence[Prepared]) -> list[Response]:
-        return [self.response(*pair) for pair in zip(inputs, self.run_experts(inputs), strict=True)]
+        return [self.response(outputs) for outputs in self.run_experts(inputs)]
 
-    def response(self, prepared: Prepared, outputs: ExpertOutputs) -> Response:
-        programs = (candidate.program for candidate in outputs.candidates)
+    def response(self, outputs: ExpertOutputs) -> Response:
+        prepared, programs = outputs.prepared, (candidate.program for candidate in outputs.candidates)
         candidates = [worded(candidate, prepared, self.language) for candidate in self.scored(outputs)]
-        return Response.of(candidates, Trace.of(prepared, programs, self.language))
+        return Response.of(candidates, self.min_score, Trace.of(prepared, programs, self.language))
 
     def run_experts(self, inputs: Sequence[Prepared]) -> list[ExpertOutputs]:
         writer, outputs = self.writer, []
         excerpts = [excerpt_of(prepared, writer.max_tokens, writer.count_tokens) for prepared in inputs]
         for excerpt, drafts in zip(excerpts, writer.write([each.local for each in excerpts]), strict=True):
             votes = run_question_drafts(excerpt, drafts, self.language)
-            outputs.append(ExpertOutputs([program_candidate(excerpt, votes)], votes))
+            outputs.append(ExpertOutputs(excerpt.whole, [program_candidate(excerpt, votes)], votes))
         return outputs
 
     def scored(self, outputs: ExpertOutputs) -> list[Candidate]:
         """The candidates with their scores. With no gate, a score is the expert's own confidence."""
-        return [replace(candidate, score=min(candidate.confidence, 1.0)) for candidate in outputs.candidates]
+        # Without probabilities there is no score, but the weight still shows the signs of a guess.
+        is_known = outputs.votes.has_probabilities
+        return [
+            replace(each, score=min(each.confidence, 1.0) if is_known or 0 < each.confidence < 1 else None)
+            for each in outputs.candidates
+        ]
 
 
 def check_texts(prepared: Prepared, count_tokens: Callable[[str], int]) -> None:

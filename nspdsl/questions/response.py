@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from enum import StrEnum
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 from nspdsl.language.trace import Trace
 from nspdsl.printing import to_json
 from nspdsl.text.words import Span
-from nspdsl.values import Value
+from nspdsl.values import Number, Value
 from nspdsl.viewable import Viewable
 
 
@@ -30,12 +32,23 @@ class Slice(NamedTuple):
     end: int
 
 
+class Amount(NamedTuple):
+    """The full value of one text of an answer."""
+
+    number: Number
+    unit: str | None
+
+    @classmethod
+    def of(cls, value: Value, unit: str | None) -> Amount | None:
+        return cls(value, unit) if isinstance(value, int | Fraction) and not isinstance(value, bool) else None
+
+
 @dataclass(frozen=True, slots=True)
 class Candidate:
     """One expert's answer, which is empty for NULL. `confidence` is the expert's own, and `score` the gate's.
 
-    `evidence` is what the expert read of the passage. Where `answer` has a unit, `number` is its figure
-    alone, which counts in the `scale` that the question asks for.
+    `evidence` is what the expert read of the passage. Where `answer` has units, `numbers` are its figures
+    alone, which count in the `scale` that the question asks for.
     """
 
     expert: AnswerExpert
@@ -46,15 +59,16 @@ class Candidate:
     offsets: tuple[Slice, ...] = ()
     program: str | None = None
     bindings: Mapping[str, Value] = field(default_factory=dict)
-    score: float = 0.0
+    score: float | None = 0.0
     unit: str | None = None
     scale: int = field(default=1, repr=False)
-    number: str | None = field(default=None, repr=False)
+    numbers: tuple[str, ...] = field(default=(), repr=False)
+    amounts: tuple[Amount | None, ...] = field(default=(), repr=False)
 
     @property
     def bare_answer(self) -> tuple[str, ...]:
         """The answer without its unit, which is what benchmarks score."""
-        return self.answer if self.number is None else (self.number,)
+        return self.numbers or self.answer
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -62,7 +76,7 @@ class Candidate:
             "value": None if self.value is None else to_json(self.value),
             "unit": self.unit,
             "expert": self.expert.value,
-            "score": round(self.score, 4),
+            "score": None if self.score is None else round(self.score, 4),
             "program": self.program,
             "bindings": {symbol: to_json(value) for symbol, value in self.bindings.items()},
             "offsets": [each._asdict() for each in self.offsets],
@@ -72,24 +86,35 @@ class Candidate:
 
 @dataclass(frozen=True, slots=True)
 class Response(Candidate, Viewable):
-    """The candidate that the gate chose, with every expert's."""
+    """The candidate that the gate chose, with every expert's. Without an answer, `reason` says why."""
 
     candidates: tuple[Candidate, ...] = ()
+    reason: str | None = None
     trace: Trace | None = field(default=None, repr=False, compare=False)
 
     @classmethod
-    def of(cls, candidates: Sequence[Candidate], trace: Trace | None = None) -> Response:
-        chosen = best_of(candidates)
-        return cls(
-            **{each.name: getattr(chosen, each.name) for each in fields(Candidate)},
-            candidates=tuple(candidates),
-            trace=trace,
-        )
+    def of(
+        cls, candidates: Sequence[Candidate], min_score: float = 0.0, trace: Trace | None = None
+    ) -> Response:
+        chosen, reason = best_of(candidates), None
+        if not chosen.answer:
+            reason = "no program over the document gives an answer"
+        elif chosen.score is not None and chosen.score < min_score:
+            reason = f"the best guess scores {math.floor(100 * chosen.score) / 100:.2f}, under the minimum of {min_score:g}"
+            chosen = Candidate(chosen.expert, (), chosen.confidence, chosen.evidence, score=chosen.score)
+        own = {each.name: getattr(chosen, each.name) for each in fields(Candidate)}
+        return cls(**own, candidates=tuple(candidates), reason=reason, trace=trace)
+
+    @property
+    def guess(self) -> Candidate:
+        """The best candidate, however low it scores."""
+        return best_of(self.candidates)
 
     def to_json(self) -> dict[str, Any]:
-        return Candidate.to_json(self) | {"candidates": [each.to_json() for each in self.candidates]}
+        candidates = [each.to_json() for each in self.candidates]
+        return Candidate.to_json(self) | {"reason": self.reason, "candidates": candidates}
 
 
 def best_of(candidates: Sequence[Candidate]) -> Candidate:
     """The highest score wins, but NULL never does while another has an answer."""
-    return max(candidates, key=lambda each: (bool(each.answer), each.score))
+    return max(candidates, key=lambda each: (bool(each.answer), each.score or 0.0))

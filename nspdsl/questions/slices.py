@@ -5,10 +5,15 @@ from collections.abc import Sequence
 from itertools import product
 
 from nspdsl.evidence.excerpts import Excerpt
+from nspdsl.evidence.pieces import tags_in
 from nspdsl.evidence.tokens import Token
-from nspdsl.questions.response import Slice
-from nspdsl.tagging import Prepared
+from nspdsl.printing import format_value
+from nspdsl.questions.response import Amount, AnswerExpert, Candidate, Slice
+from nspdsl.tagging import Prepared, Tag, read_value
+from nspdsl.tagging.units import units_named
 from nspdsl.text.words import Span, without_stray_quotes
+
+_LONGEST_SIGN = 20
 
 
 def find_slice(text: str, prepared: Prepared) -> Slice | None:
@@ -40,6 +45,39 @@ def slices_of(
         if not any(each.start < end and start < each.end for each in slices.values()):
             slices.setdefault(whole[start:end], Slice(source, start, end))
     return slices
+
+
+def slice_candidate(
+    expert: AnswerExpert, slices: dict[str, Slice], confidence: float, excerpt: Excerpt
+) -> Candidate:
+    """A slice that is one figure has its value. Where a table gives it a scale or a sign, so does its text."""
+    tags = [_only_figure(place, excerpt.whole) for place in slices.values()]
+    amounts = tuple(tag and Amount.of(tag.value, tag.unit) for tag in tags)
+    texts = tuple(
+        format_value(amount.number)
+        if amount and tag and read_value(text) != tag.value and (tag.row or read_value(tag.text) != tag.value)
+        else text
+        for text, tag, amount in zip(slices, tags, amounts, strict=True)
+    )
+    value, unit = amounts[0] if len(amounts) == 1 and amounts[0] else (None, None)
+    return Candidate(
+        expert, texts, confidence, excerpt.evidence, value, tuple(slices.values()), unit=unit, amounts=amounts
+    )
+
+
+def _only_figure(place: Slice, prepared: Prepared) -> Tag | None:
+    document = prepared.documents[place.source == "question"]
+    near = tags_in(document, Span(max(place.start - _LONGEST_SIGN, 0), place.end))
+    tags = [tag for tag in near if tag.end > place.start]
+    if len(tags) != 1 or not any(map(str.isdigit, tags[0].text)):
+        return None
+    rest = document.text[place.start : tags[0].start] + document.text[tags[0].end : place.end]
+    return (
+        tags[0]
+        if not any(map(str.isalpha, rest))
+        or (tags[0].unit and units_named(rest) == {tags[0].unit} and len(rest.split()) == 1)
+        else None
+    )
 
 
 def _is_inside_word(text: str, position: int) -> bool:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from fractions import Fraction
+from itertools import zip_longest
 
 from nspdsl.language import Call, Explanation, Language, compile
 from nspdsl.language.unit_table import CALENDAR, CLOCK, PERCENT, SPEED
@@ -10,21 +11,11 @@ from nspdsl.language.units import is_same_unit, kinds_of, units_agree
 from nspdsl.printing import format_quantity
 from nspdsl.questions.response import Candidate
 from nspdsl.tagging import Prepared
-from nspdsl.tagging.tokens import Tokens
-from nspdsl.tagging.units import is_currency, unit_at
+from nspdsl.tagging.units import is_currency, units_named
 
+_PLAIN = re.compile(r"-?\d+(?:\.\d+)?")
 _A_COUNT = re.compile(r"\bhow many\b", re.IGNORECASE)
 _A_SPACE = re.compile(r"\b(?:area|square|volume|cubic)\b", re.IGNORECASE)
-
-
-def units_named(question: str) -> set[str]:
-    """The units that stand anywhere in the question."""
-    tokens, named, index = Tokens(question), set(), 0
-    while index < tokens.count:
-        unit = unit_at(tokens, index)
-        named |= {unit.name} if unit else set()
-        index = unit.edge if unit else index + 1
-    return named
 
 
 def units_asked(prepared: Prepared) -> set[str]:
@@ -37,14 +28,23 @@ def units_asked(prepared: Prepared) -> set[str]:
 
 def worded(candidate: Candidate, prepared: Prepared, language: Language | None = None) -> Candidate:
     """The candidate with its unit in its answer, where the reader needs that. `bare_answer` is unchanged."""
-    if candidate.unit is None or candidate.program is None:
+    if len(candidate.answer) == 1 and candidate.unit and candidate.program:
+        explanation = compile(candidate.program, language=language).explain(prepared)
+        if not _needs_unit(explanation, candidate.unit, prepared.sources[1]):
+            return candidate
+    # A slice that wasn't rewritten is as the passage has it.
+    elif candidate.program is None and all(
+        text == prepared.sources[source == "question"][start:end]
+        for text, (source, start, end) in zip(candidate.answer, candidate.offsets, strict=False)
+    ):
         return candidate
-    explanation = compile(candidate.program, language=language).explain(prepared)
-    if not _needs_unit(explanation, candidate.unit, prepared.sources[1]):
-        return candidate
-    [number] = candidate.answer
-    text = format_quantity(Fraction(number) * candidate.scale, candidate.unit, candidate.scale)
-    return replace(candidate, answer=(text,), number=number)
+    texts = tuple(
+        format_quantity(Fraction(text) * candidate.scale, amount.unit, candidate.scale)
+        if amount and amount.unit and _PLAIN.fullmatch(text)
+        else text
+        for text, amount in zip_longest(candidate.answer, candidate.amounts)
+    )
+    return replace(candidate, answer=texts, numbers=candidate.answer)
 
 
 def _needs_unit(explanation: Explanation, unit: str, question: str) -> bool:

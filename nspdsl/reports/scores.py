@@ -7,9 +7,10 @@ from typing import Any, Final
 from nspdsl.claims.verdict import Verdict
 from nspdsl.data.nli import NliExample
 from nspdsl.errors import InputError
-from nspdsl.evaluation.drop import score_of
+from nspdsl.evaluation.answers import score_of
 from nspdsl.evaluation.qa import QaEvaluation
-from nspdsl.reports.answers import response_view, spelled, verdict_view
+from nspdsl.reports.answers import response_view, spelled
+from nspdsl.reports.claims import verdict_view
 from nspdsl.reports.lists import Item, filterable
 from nspdsl.reports.markup import Html, bar, cells, element, table
 from nspdsl.reports.proofs import conclusion_view
@@ -28,6 +29,7 @@ _SYSTEMS: Final = (
     "prover",
 )
 _BREAKDOWNS: Final = {
+    "by_kind": "By kind",
     "by_answer_type": "By the answer's type",
     "by_program_type": "By the program's type",
     "by_depth": "By depth",
@@ -41,12 +43,13 @@ def qa_scores_view(evaluation: QaEvaluation) -> Html:
     errors = [
         Item(
             example.question,
-            f"said {spelled(response)}; expected {'; '.join(example.answer.spans)}",
+            f"{'said' if response.answer else 'guessed'} {spelled(response.guess)}; "
+            f"expected {'; '.join(example.answer.spans) or 'no answer'}",
             (f"answer: {example.answer.type}", f"expert: {response.expert}"),
             partial(response_view, response),
         )
         for example, response in evaluation.answered()
-        if not score_of(response, example)[0]
+        if (not score_of(response.guess, example)[0] if example.answer.spans else response.answer)
     ]
     return _scores_view(evaluation.scores(), errors)
 
@@ -93,12 +96,16 @@ def _scores_view(scores: Mapping[str, Any], errors: Sequence[Item]) -> Html:
     systems = {"all": scores} | {
         key: each if isinstance(each := scores[key], Mapping) else {"count": scores["count"], measure: each}
         for key in _SYSTEMS
-        if key in scores
+        if scores.get(key) is not None
     }
     charts: dict[str, _Parts] = {
         "Overall": systems,
         **{title: scores.get(key, {}) for key, title in _BREAKDOWNS.items()},
         "By fold": {str(number): fold for number, fold in enumerate(scores.get("folds", ()), 1)},
+    }
+    curve = scores.get("coverage_curve", [])[1::2]
+    charts["By the share answered, best scores first"] = {
+        f"{each['coverage']:.0f}%, from {each['min_score']:.2f}": each for each in curve
     }
     exact = f", exact match {scores['em']:.2f}" if "em" in scores else ""
     return element(

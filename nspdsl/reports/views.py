@@ -6,7 +6,8 @@ from nspdsl.claims.verdict import Verdict
 from nspdsl.evaluation.nli import CrossValidation, Evaluation
 from nspdsl.evaluation.qa import QaEvaluation
 from nspdsl.questions.response import Response
-from nspdsl.reports.answers import response_view, verdict_view
+from nspdsl.reports.answers import response_view
+from nspdsl.reports.claims import verdict_view
 from nspdsl.reports.markup import Html
 from nspdsl.reports.proofs import classifier_answer_view, conclusion_view, probe_view
 from nspdsl.reports.scores import nli_scores_view, qa_scores_view, rule_scores_view

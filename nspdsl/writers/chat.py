@@ -137,7 +137,7 @@ class ChatWriter:
 
 
 def drafts_of(probabilities: dict[str, float], has_probabilities: bool = True) -> Drafts:
-    drafts = tuple(Draft((program,), each) for program, each in probabilities.items() if program != "NULL")
+    drafts = tuple(Draft(program, each) for program, each in probabilities.items() if program != "NULL")
     return Drafts(probabilities.get("NULL", 0.0), drafts, has_probabilities)
 
 

@@ -1,82 +1,86 @@
-"""From a writer's drafts to one result: check them, run them, pool them by value, and choose."""
+"""From a writer's drafts to values: check them, spell them out, run them, and pool them by value."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
-from operator import attrgetter
-from typing import Any, Generic, TypeVar
+from typing import Any, Final, Generic, TypeVar
 
-from nspdsl.language import Language, Node, NullWord, ProgramError, check, parse
-from nspdsl.tagging import Prepared
-from nspdsl.values import Type, type_of
+from nspdsl.errors import InputError
+from nspdsl.evidence.excerpts import Excerpt
+from nspdsl.language import Call, Language, Literal, Node, NullWord, ProgramError, check, parse, walk
+from nspdsl.language.rewriting import quotes_in, symbols_in
+from nspdsl.values import type_of
 from nspdsl.writers.protocol import Drafts
+from nspdsl.writers.shorthand import Shorthand, ShorthandError, with_shorthand
+
+MIN_SCORE: Final = 0.5
 
 _Result = TypeVar("_Result")
 # What is left of a draft's probability for each sign that it is a guess.
-_IMPLAUSIBLE = 0.1
+_IMPLAUSIBLE: Final = 0.1
+# Small counts, and the factors of percentages, the calendar and the clock. Powers of ten are usual too.
+_USUAL_LITERALS: Final = frozenset({*range(-3, 13), 0.5, 0.25, 14, 16, 24, 30, 52, 60, 360, 365, 1440, 3600})
+_POWERS_OF_TEN: Final = frozenset(10**power for power in range(13))
 
 
 @dataclass(frozen=True, slots=True)
-class Vote(Generic[_Result]):
-    """What running a draft gave. Votes with an equal `value` are pooled."""
+class Pool(Generic[_Result]):
+    """The drafts that gave one value: the result of the likeliest, and the sum of their weights."""
 
     result: _Result
-    value: Hashable
-    probability: float
-    faults: int = 0
-
-    @property
-    def weight(self) -> float:
-        return self.probability * _IMPLAUSIBLE**self.faults
+    weight: float
 
 
 @dataclass(frozen=True, slots=True)
 class Votes(Generic[_Result]):
-    """One input's votes, likeliest first. Of the `drafts`, the `invalid` ones were never run."""
+    """One input's pools, heaviest first. Of the `drafts`, the `invalid` ones were never run."""
 
-    votes: tuple[Vote[_Result], ...] = ()
+    pools: tuple[Pool[_Result], ...] = ()
     null_probability: float = 1.0
     drafts: int = 0
     invalid: int = 0
-
-    def choose(
-        self,
-        weigh: Callable[[Vote[_Result]], float] = attrgetter("weight"),
-        rank: Callable[[Vote[_Result]], float] = attrgetter("probability"),
-    ) -> tuple[_Result, float] | None:
-        """The best result by `rank` in the heaviest pool by `weigh`, with the sum of that pool's weights."""
-        pools = defaultdict(list)
-        for vote in self.votes:
-            pools[vote.value].append(vote)
-        if not pools:
-            return None
-        winners = max(pools.values(), key=lambda pool: sum(map(weigh, pool)))
-        return max(winners, key=rank).result, sum(vote.weight for vote in winners)
+    has_probabilities: bool = True
 
 
 def run_drafts(
     drafts: Drafts,
-    prepared: Prepared,
-    result_types: Sequence[Type | None],
-    execute: Callable[[list[Node], float], Vote[_Result] | None],
+    excerpt: Excerpt,
+    execute: Callable[[Node], tuple[_Result, Hashable] | None],
     language: Language | None = None,
 ) -> Votes[_Result]:
-    """Runs the drafts that have a valid program for each of `result_types`, where None is any type.
+    """`execute` gets each valid program that takes something from the texts, in the whole input's symbols.
 
-    `execute` gets a draft's trees and probability, and gives None if they yield nothing.
+    It gives a result with the value to pool it by, or None if the program yields nothing.
     """
-    types = {symbol: type_of(value) for symbol, value in prepared.bindings.items()}
-    votes, invalid = [], 0
+    types = {symbol: type_of(value) for symbol, value in excerpt.local.bindings.items()}
+    written, shorthand = with_shorthand(language or Language()), Shorthand(excerpt.whole, language)
+    pools: dict[Hashable, list[Pool[_Result]]] = defaultdict(list)
+    invalid = 0
     for draft in sorted(drafts.drafts, key=lambda draft: -draft.probability):
-        trees = [
-            _checked(source, types, wanted, language)
-            for source, wanted in zip(draft.programs, result_types, strict=False)
-        ]
-        if len(draft.programs) != len(result_types) or None in trees:
-            invalid += 1
-        elif vote := execute([tree for tree in trees if tree], draft.probability):
-            votes.append(vote)
-    return Votes(tuple(votes), drafts.null_probability, len(drafts.drafts), invalid)
+        try:
+            if isinstance(tree := parse(draft.program), NullWord):
+                continue
+            check(tree, types, written)
+            program = shorthand.expanded(excerpt.in_whole(tree))
+        except (ProgramError, ShorthandError) as error:
+            invalid += isinstance(error, ProgramError)
+            continue
+        if (symbols_in(tree) or quotes_in(tree)) and (found := execute(program)):
+            pools[found[1]].append(
+                Pool(found[0], draft.probability * _IMPLAUSIBLE ** _signs_of_a_guess(tree))
+            )
+    merged = (
+        Pool(max(own, key=lambda each: each.weight).result, sum(each.weight for each in own))
+        for own in pools.values()
+    )
+    ranked = tuple(sorted(merged, key=lambda pool: -pool.weight))
+    return Votes(ranked, drafts.null_probability, len(drafts.drafts), invalid, drafts.has_probabilities)
+
+
+def checked_score(min_score: float) -> float:
+    if not (isinstance(min_score, int | float) and 0 <= min_score <= 1):
+        raise InputError(f"the minimum score must be from 0 to 1, not {min_score!r}")
+    return min_score
 
 
 def count_drafts(inputs: Sequence[Votes[Any]]) -> dict[str, int]:
@@ -87,12 +91,27 @@ def count_drafts(inputs: Sequence[Votes[Any]]) -> dict[str, int]:
     }
 
 
-def _checked(
-    source: str, types: Mapping[str, Type], wanted: Type | None, language: Language | None
-) -> Node | None:
-    """The tree, unless the program is malformed, ill-typed or unbound. `NULL` is valid."""
-    try:
-        tree = parse(source)
-        return tree if isinstance(tree, NullWord) or wanted in (None, check(tree, types, language)) else None
-    except ProgramError:
-        return None
+def has_unusual_literal(program: Node) -> bool:
+    """Whether it has a number that is no common constant, and so may be the writer's own arithmetic."""
+    numbers = (
+        node.value for node in walk(program) if isinstance(node, Literal) and not isinstance(node.value, str)
+    )
+    return any(
+        each not in _USUAL_LITERALS and not {abs(each), 1 / abs(each)} & _POWERS_OF_TEN for each in numbers
+    )
+
+
+def _signs_of_a_guess(program: Node) -> int:
+    calls = (
+        node
+        for node in walk(program)
+        if isinstance(node, Call) and node.name not in ("mul", "largest", "smallest")
+    )
+    terms = (
+        [
+            each.arguments[0] if isinstance(each, Call) and each.name == "kv" else each
+            for each in node.arguments
+        ]
+        for node in calls
+    )
+    return any(len(set(own)) < len(own) for own in terms) + has_unusual_literal(program)

@@ -14,9 +14,9 @@ TRUE_OR_FALSE: Final = "True or false: "
 
 @dataclass(frozen=True, slots=True)
 class Draft:
-    """Untrusted text: one program for a question, or an E-program and a C-program for a claim."""
+    """A program, as untrusted text."""
 
-    programs: tuple[str, ...]
+    program: str
     probability: float = 1.0
 
 

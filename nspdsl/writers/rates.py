@@ -20,6 +20,15 @@ def in_unit(amount: Node, unit: str) -> Call:
     )
 
 
+def bare(amount: Node, unit: str | None) -> Node:
+    """The number without its unit."""
+    return call("div", amount, in_unit(Literal(1), unit)) if unit else amount
+
+
+def rate(amount: Node, divisor: Node, unit: str | None) -> Node:
+    return call("div", amount, bare(divisor, unit))
+
+
 def as_rate(
     program: Node, wanted: Collection[str], prepared: Prepared, language: Language | None = None
 ) -> Node:
@@ -37,8 +46,7 @@ def as_rate(
         # With the factor in it, the program has made the rate itself.
         if Literal(converted(1, per, unit)) in walk(program):
             return node
-        amount, divisor = node.arguments
-        return call("div", amount, call("div", divisor, in_unit(Literal(1), per)))
+        return rate(node.arguments[0], node.arguments[1], per)
 
     return rewritten(program, count_divisor) if wanted else program
 

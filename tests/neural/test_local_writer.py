@@ -28,7 +28,7 @@ def writer(folder):
 
 def written(drafts):
     return (
-        (drafts.drafts[0].programs[0], drafts.drafts[0].probability)
+        (drafts.drafts[0].program, drafts.drafts[0].probability)
         if drafts.drafts
         else ("NULL", drafts.null_probability)
     )

@@ -23,7 +23,7 @@ def write(server, prepared=ASKED, **options):
 
 
 def programs(drafts):
-    return {draft.programs[0]: draft.probability for draft in drafts.drafts}
+    return {draft.program: draft.probability for draft in drafts.drafts}
 
 
 def last_turn(request):

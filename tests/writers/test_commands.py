@@ -106,3 +106,11 @@ def test_a_flag_that_would_do_nothing_is_refused(wrong, cause):
     result = CliRunner().invoke(app, [*ASK, *wrong])
     assert result.exit_code == 2
     assert cause in result.stderr
+
+
+def test_verify_needs_no_torch(mock, tmp_path):
+    claim, page = ("--premise", SAM, "--hypothesis", "Sam has 6 left."), tmp_path / "page.html"
+    result = without(["torch", "transformers"], "verify", *claim, *flags(mock.serve(LEFT)), "--html", page)
+    assert result.stdout.startswith("contradiction")
+    assert "the source gives 5" in result.stdout
+    assert "diff(M1,M2)" in page.read_text()

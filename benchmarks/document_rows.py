@@ -1,0 +1,35 @@
+"""The everyday documents' questions and claims, as rows for `nspdsl eval`.
+
+usage: python benchmarks/document_rows.py dev|test FOLDER
+"""
+
+import json
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+DOCUMENTS = Path(__file__).parent / "data" / "documents"
+
+
+def rows_of(split: str, part: str) -> Iterator[dict[str, Any]]:
+    """`part` is "questions" or "claims"."""
+    for path in sorted((DOCUMENTS / split).glob("*.json")):
+        text = path.with_suffix(".txt").read_text(encoding="utf-8")
+        for number, row in enumerate(json.loads(path.read_text(encoding="utf-8"))[part], 1):
+            own = (
+                {"premise": text}
+                if part == "claims"
+                else {"passage": text, "answerable": bool(row["answer"])}
+            )
+            yield {"id": f"{path.stem}-{number}", **own, **row}
+
+
+def main(split: str, folder: str) -> None:
+    for part in "questions", "claims":
+        lines = (f"{json.dumps(row)}\n" for row in rows_of(split, part))
+        (Path(folder) / f"{part}-{split}.jsonl").write_text("".join(lines), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

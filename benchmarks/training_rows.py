@@ -1,0 +1,142 @@
+"""Makes the files that train the shipped models, and those that are held out for their gates.
+
+usage: python benchmarks/training_rows.py DATA FOLDER STAGE
+
+DATA holds the public sets, a folder each. Every stage gets the people's questions, and other generated ones.
+"""
+
+import json
+import random
+import sys
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from nspdsl.data.duplicates import NearDuplicates
+from nspdsl.data.json_rows import json_line
+from nspdsl.data.nli import read_nli, read_premises
+from nspdsl.data.qa import QaExample, read_answered, read_passages
+from nspdsl.data.splits import rows_held_out
+from nspdsl.search import annotate
+from nspdsl.synthesis import generate_nli, generate_qa
+from nspdsl.synthesis.mawps import read_mawps, read_mawps_questions
+from nspdsl.synthesis.passages import bundled_passages, examples_of
+from nspdsl.synthesis.scenario import as_written
+from nspdsl.synthesis.written import WrittenDocument, bundled_documents
+
+HELD_OUT = 0.15
+DOCUMENTS_HELD_OUT = 8
+MAWPS_TEST_SHARE = 0.5
+MOST_CALLS = 4
+# For each stage: TabFact's tables, the bundled passages' share, scenarios' claims, and GSM8K's problems.
+SIZES = {1: (160, 0.25, 3000, 1200), 2: (500, 0.8, 6000, 3000), 3: (400, 0.6, 5000, 2500)}
+
+
+def write(path: Path, examples: Iterable[Any]) -> None:
+    lines = [f"{json_line(example.to_json())}\n" for example in examples]
+    path.write_text("".join(lines), encoding="utf-8")
+    print(f"{path.name}: {len(lines):,} rows")
+
+
+def annotated(rows: Iterable[QaExample]) -> list[QaExample]:
+    return [replace(row, programs=annotate(row, most=2).programs) for row in rows]
+
+
+def cached(path: Path, make: Any) -> list[QaExample]:
+    """The search takes minutes, and every stage needs its results."""
+    if not path.exists():
+        write(path, make())
+    return read_answered(path)[0]
+
+
+def split(rows: Sequence[QaExample]) -> tuple[list[QaExample], list[QaExample]]:
+    held_out = rows_held_out(rows, lambda row: row.passage, HELD_OUT)
+    unseen = {row.passage for row in held_out}
+    return [row for row in rows if row.passage not in unseen], held_out
+
+
+def table_last(row: QaExample) -> QaExample:
+    return replace(
+        row, passage="\n\n".join(sorted(row.passage.split("\n\n"), key=lambda part: part.startswith("|")))
+    )
+
+
+def is_held_out(document: WrittenDocument) -> bool:
+    return zlib.crc32(document.text.encode()) % DOCUMENTS_HELD_OUT == 0
+
+
+def mawps_test(data: Path) -> list[QaExample]:
+    """Problems that no model has seen, as a question or restated as a claim."""
+    excluded = NearDuplicates(read_premises(data / "equate/AWPNLI.csv"))
+    premises = (as_written(scenario.premise) for scenario in read_mawps(data / "mawps/mawps.csv"))
+    restated = NearDuplicates(premise for premise in premises if premise not in excluded)
+    fresh = [each for each in read_mawps_questions(data / "mawps/mawps.csv") if each.passage not in restated]
+    return rows_held_out(fresh, lambda row: row.passage, MAWPS_TEST_SHARE)
+
+
+def main(data: Path, out: Path, stage: int) -> None:
+    out.mkdir(parents=True, exist_ok=True)
+    rng, (tables, passage_share, claims, problems) = random.Random(stage), SIZES[stage]
+    drop, drop_held_out = split(read_answered(data / "drop/train.json")[0])
+    tatqa, tatqa_held_out = split(read_answered(data / "tatqa/train.json")[0])
+    pages = {row.passage for row in tatqa}
+    what_ifs = [
+        row for row in read_answered(data / "tatqa/train_hypothetical.json")[0] if row.passage in pages
+    ]
+    documents = bundled_documents()
+    write(out / "mawps-test.jsonl", test := mawps_test(data))
+    # Nothing is trained on that nearly repeats a text on which a figure is reported.
+    here = Path(__file__).parent / "data"
+    reported = [row.passage for row in test] + read_premises(data / "equate/AWPNLI.csv")
+    reported += [premise for path in sorted(here.glob("*.jsonl")) for premise in read_premises(path)]
+    repeats = NearDuplicates(reported)
+    finqa = cached(out / "finqa.jsonl", lambda: annotated(read_answered(data / "finqa/train.jsonl")[0]))
+    gsm8k = annotated(rng.sample(read_answered(data / "gsm8k/train.jsonl")[0], 2 * problems))
+    gsm8k = [row for row in gsm8k if row.programs and row.programs[0].count("(") <= MOST_CALLS]
+    by_table = list({row.passage.rpartition("\n\n")[2]: row.passage for row in finqa}.values())
+    on_tables = [
+        *sorted(pages),
+        *by_table[:: 2 if stage == 1 else 1],
+        *rng.sample(read_passages(data / "tabfact/tables.jsonl.gz"), tables),
+    ]
+    scenarios = generate_nli(claims, seed=stage, mawps=data / "mawps/mawps.csv", exclude=reported)
+    answers = [
+        row for row in read_nli(data / "ragtruth/train_qa.jsonl") if any(map(str.isdigit, row.hypothesis))
+    ]
+    bundled = bundled_passages()
+    parts = {
+        "drop": cached(out / "drop.jsonl", lambda: annotated(drop)),
+        "tatqa": cached(out / "tatqa.jsonl", lambda: annotated([*tatqa, *map(table_last, tatqa)])),
+        "what-ifs": cached(
+            out / "what-ifs.jsonl", lambda: annotated(row for row in what_ifs if row.derivation)
+        ),
+        "finqa": [row for row in finqa if row.programs],
+        "gsm8k": [row for row in gsm8k if row.passage not in repeats][:problems],
+        "mawps": generate_qa(mawps=data / "mawps/mawps.csv", bundled=False, seed=stage, exclude=reported),
+        "tables": generate_qa(on_tables, per_passage=14, bundled=False, seed=stage),
+        "claims": generate_qa(claims=[*scenarios, *answers], bundled=False, seed=stage),
+        "passages": [
+            row
+            for lines in rng.sample(bundled, int(passage_share * len(bundled)))
+            for row in examples_of(lines)
+        ],
+        "documents": [row for each in documents if not is_held_out(each) for row in each.examples(rng)],
+    }
+    rows = [
+        replace(row, kind=name)
+        for name, own in parts.items()
+        for row in own
+        if row.programs or not row.answer.spans
+    ]
+    print(json.dumps(Counter(row.kind for row in rows)))
+    write(out / f"decoder-{stage}.jsonl", rows)
+    asked = [row for document in documents if is_held_out(document) for row in document.questions()]
+    gate = {"drop": drop_held_out, "tatqa": tatqa_held_out, "documents": asked}
+    write(out / "gate.jsonl", [replace(row, kind=name) for name, own in gate.items() for row in own])
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), Path(sys.argv[2]), int(sys.argv[3]))

@@ -1,0 +1,105 @@
+"""Tells the pointer each cell's row and column, how well they match the question, and what the text lacks.
+
+Its outputs start at zero and add to the first matcher's, so a model without it answers as it did.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import torch
+from torch.nn.functional import gelu
+
+from nspdsl.features.v1.figures import FIGURE_FEATURES
+
+from .features import NEARNESSES, RELATION_FEATURES, RIVAL_FEATURES, PointerFeatures
+from .table_features import BY_PAIR, BY_TAG, BY_WORD, HEADER_MATCHES, OVERALL, TableFeatures
+
+_WIDTH = 48
+_HEADS = 3
+_HIDDEN = 96
+_FIRST_WEIGHT = 0.1
+# Muon moves a layer this narrow too slowly for the size that a logit needs.
+_GAIN = 3.0
+
+
+@dataclass(frozen=True, slots=True)
+class TableReading:
+    """What one input's steps share. `summary` adds to the decoder's first input, and `null` to NULL's logit."""
+
+    features: TableFeatures
+    matches: torch.Tensor
+    words: torch.Tensor
+    by_tag: torch.Tensor
+    tags: torch.Tensor
+    summary: torch.Tensor
+    null: torch.Tensor
+
+
+class TableMatcher(torch.nn.Module):
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        matches = HEADER_MATCHES + NEARNESSES // 2
+        self._by_step = _HEADS * matches + 2 * (BY_PAIR + RELATION_FEATURES)
+        self.word = torch.nn.Linear(width, _HEADS * _WIDTH)
+        self.word_features = torch.nn.Linear(BY_WORD, _HEADS * _WIDTH + _HEADS)
+        self.step = torch.nn.Linear(width, _HEADS * _WIDTH)
+        self.weights = torch.nn.Linear(width, self._by_step + BY_TAG + _HIDDEN)
+        self.mix_step = torch.nn.Linear(width, _HIDDEN)
+        self.mix_matches = torch.nn.Linear(self._by_step, _HIDDEN)
+        self.mix_tag = torch.nn.Linear(BY_TAG + FIGURE_FEATURES + NEARNESSES + RIVAL_FEATURES, _HIDDEN)
+        self.headers = torch.nn.Linear(2 * width, _HIDDEN)
+        self.tag = torch.nn.Linear(2 * _HIDDEN, width)
+        self.lack_word = torch.nn.Linear(width, _HIDDEN)
+        self.lack_features = torch.nn.Linear(BY_WORD, _HIDDEN)
+        self.overall = torch.nn.Linear(OVERALL, _HIDDEN)
+        self.summary = torch.nn.Linear(2 * _HIDDEN, width + 1)
+        for layer in self.weights, self.tag, self.summary:
+            torch.nn.init.zeros_(layer.weight)
+            torch.nn.init.zeros_(layer.bias)
+        # From the start, a cell gains from each of the question's words in its headers.
+        torch.nn.init.constant_(self.weights.bias[:HEADER_MATCHES], _FIRST_WEIGHT)
+
+    def read(
+        self, features: TableFeatures, first: PointerFeatures, passage: torch.Tensor, question: torch.Tensor
+    ) -> TableReading:
+        """`passage` and `question` are the encodings of their words."""
+        by_tag = self.mix_tag(torch.cat([features.by_tag, first.by_tag], 1))
+        headers = self.headers(torch.cat(list(features.headers.to(passage) @ passage), 1))
+        lacks = gelu(self.lack_word(question) + _GAIN * self.lack_features(features.by_word))
+        pooled = torch.cat([lacks.sum(0) / (len(lacks) + 1) ** 0.5, gelu(self.overall(features.overall))])
+        summary, null = self.summary(pooled).split([passage.shape[1], 1])
+        keys, priors = self.word_features(features.by_word).split([_HEADS * _WIDTH, _HEADS], 1)
+        words = torch.cat(
+            [(self.word(question) + keys).unflatten(1, (_HEADS, _WIDTH)), _GAIN * priors[..., None]], 2
+        )
+        matches = torch.cat([features.matches, first.nearness[..., : NEARNESSES // 2]], 2)
+        tags = self.tag(torch.cat([gelu(by_tag), headers], 1))
+        return TableReading(features, matches, words, by_tag, tags, summary, _GAIN * null)
+
+    def scores(
+        self,
+        hidden: torch.Tensor,
+        reading: TableReading,
+        first: PointerFeatures,
+        histories: Sequence[Sequence[int]],
+    ) -> torch.Tensor:
+        """A logit for each step and tag. A step's history has the tags that its program has used so far."""
+        steps, features = self.step(hidden).unflatten(1, (_HEADS, _WIDTH)), reading.features
+        logits = (
+            torch.einsum("shw,jhw->shj", steps, reading.words[..., :-1]) / _WIDTH**0.5
+            + reading.words[..., -1].T
+        )
+        past = features.by_pair.new_zeros(len(hidden), len(features.by_tag), 2, BY_PAIR + RELATION_FEATURES)
+        # The last head looks up only the words that no tag so far has matched.
+        unused = features.by_pair.new_ones(logits.shape)
+        for row, fresh, used in zip(past, unused, histories, strict=True):
+            for place, tag in enumerate(used[:-3:-1]):
+                row[:, place, :-1] = torch.cat([features.by_pair[tag], first.relations[tag]], 1)
+                row[tag, place, -1] = 1
+            if used:
+                fresh[-1] -= reading.matches[:, list(used)][..., [0, 1, 2, -10, -8]].amax((1, 2))
+        near = torch.einsum("shj,jtk->sthk", logits.sigmoid() * unused, reading.matches).flatten(2)
+        by_step = torch.cat([near, past.flatten(2).to(near)], 2)
+        mixed = gelu(self.mix_matches(by_step) + reading.by_tag + self.mix_step(hidden)[:, None])
+        inputs = torch.cat([by_step, features.by_tag.expand(len(hidden), -1, -1).to(near), mixed], 2)
+        return torch.einsum("stf,sf->st", inputs, self.weights(hidden))

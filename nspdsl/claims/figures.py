@@ -1,0 +1,119 @@
+"""Each figure's status, from the readings of its gap."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Final, NamedTuple
+
+from nspdsl.claims.comparison import Comparison, compare
+from nspdsl.claims.gates import Gate
+from nspdsl.claims.labels import Label, Status
+from nspdsl.claims.readings import ClaimReading, Reading
+from nspdsl.features.v1.answer_gate import with_logs
+from nspdsl.features.v2.claim_gates import Side, figure_features, term_features
+from nspdsl.language import Call, Language, Symbol
+from nspdsl.language.rewriting import call, symbols_in
+
+Probabilities = Mapping[Label, float]
+
+_COUNTED: Final = {"add", "avg", "diff"}
+
+
+class Finding(NamedTuple):
+    """A status, its probability if that is known, and the comparison behind it if there is one."""
+
+    status: Status
+    score: float | None
+    comparison: Comparison | None
+
+
+def status_inputs(
+    claim: ClaimReading, reading: Reading, words: Probabilities | None
+) -> tuple[list[float], list[bool]]:
+    """The gate's features, and the statuses that some program stands behind. `words` are the classifier's."""
+    premise = claim.case.prepared.documents[0]
+
+    def side(status: Status) -> Side:
+        if (found := reading.best(status)) is None:
+            return Side()
+        operands = [premise.by_symbol[each] for each in symbols_in(found.quantity) if each[0] == "M"]
+        weight = sum(pool.weight for pool in reading.pools(status)[:1])
+        return Side(weight, found.expected, operands, isinstance(found.quantity, Call))
+
+    others = [each for each in claim.figures if each is not reading]
+    doubt = max((each.weight(Status.REFUTED) for each in others), default=0.0)
+    weights = [*map(reading.weight, Status), reading.votes.null_probability, doubt]
+    sides, values = (side(Status.SUPPORTED), side(Status.REFUTED)), [each.gap.figure.value for each in others]
+    features = figure_features(
+        reading.gap.figure, reading.gap.is_period, sides, weights, reading.likenesses, premise, values
+    )
+    features += term_features(reading.gap.question, premise, "")[:3]
+    features += [*with_logs([words[label] for label in Label]), 1.0] if words else [0.0] * 7
+    return features, [status is Status.UNSUPPORTED or reading.best(status) is not None for status in Status]
+
+
+def find_statuses(
+    claim: ClaimReading,
+    words: Probabilities | None,
+    gate: Gate | None,
+    min_score: float,
+    language: Language | None,
+) -> list[Finding]:
+    findings = [_finding(claim, reading, words, gate, min_score) for reading in claim.figures]
+    return [
+        _lent(reading, claim, findings, language) or own if own.status is Status.UNSUPPORTED else own
+        for reading, own in zip(claim.figures, findings, strict=True)
+    ]
+
+
+def _finding(
+    claim: ClaimReading, reading: Reading, words: Probabilities | None, gate: Gate | None, min_score: float
+) -> Finding:
+    if gate:
+        scores = dict(zip(Status, gate.probabilities(*status_inputs(claim, reading, words)), strict=True))
+    else:
+        # Drafts that disagree on what the source gives don't add up to a refutation.
+        supported, refuted = (
+            min(reading.weight(Status.SUPPORTED), 1.0),
+            sum(pool.weight for pool in reading.pools(Status.REFUTED)[:1]),
+        )
+        scores = {
+            Status.UNSUPPORTED: max(1 - supported - refuted, 0.0),
+            Status.SUPPORTED: supported,
+            Status.REFUTED: refuted,
+        }
+    status = max(scores, key=scores.__getitem__)
+    status = status if scores[status] >= min_score else Status.UNSUPPORTED
+    unsettled = reading.votes.pools[0].result if reading.votes.pools else None
+    found = (
+        reading.best(status)
+        if status is not Status.UNSUPPORTED or (unsettled and unsettled.status is status)
+        else None
+    )
+    return Finding(status, scores[status] if gate or reading.votes.has_probabilities else None, found)
+
+
+def _lent(
+    reading: Reading, claim: ClaimReading, findings: Sequence[Finding], language: Language | None
+) -> Finding | None:
+    """The support that another figure's program gives one: the "three" of "three tickets cost $36" is its
+    operand, and the "two" of "the two shops took $600" counts its terms."""
+    figure = reading.gap.figure
+    for status, score, found in findings:
+        if status is not Status.SUPPORTED or found is None:
+            continue
+        if figure.symbol in symbols_in(found.quantity):
+            return Finding(
+                status,
+                score,
+                replace(found, quantity=Symbol(figure.symbol), expected=figure.value, unit=figure.unit),
+            )
+        if (
+            isinstance(found.quantity, Call)
+            and found.quantity.name in _COUNTED
+            and figure.value == len(found.quantity.arguments)
+        ):
+            counted = compare(
+                call("count", *found.quantity.arguments), reading.gap, claim.case.prepared, language
+            )
+            return Finding(status, score, counted) if counted.status is status else None
+    return None

@@ -1,1 +1,0 @@
-"""Rules that mend a claim's drafts, and that penalise the implausible ones."""

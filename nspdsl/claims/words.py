@@ -1,0 +1,124 @@
+"""The pair on which a classifier judges a claim's words: its evidence as prose, and its figures out of the way."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import Final
+
+from nspdsl.claims.cases import Case
+from nspdsl.claims.comparison import Comparison
+from nspdsl.claims.gaps import plain
+from nspdsl.claims.readings import ClaimReading
+from nspdsl.evidence.excerpts import fits
+from nspdsl.evidence.pieces import tags_in
+from nspdsl.evidence.selection import for_claim
+from nspdsl.language import Symbol
+from nspdsl.language.rewriting import symbols_in
+from nspdsl.printing import format_quantity
+from nspdsl.tagging import Tag
+from nspdsl.tagging.document import Document
+from nspdsl.tagging.qualifiers import qualifier_start
+from nspdsl.tagging.units import is_currency
+from nspdsl.text.tables import TableRow
+from nspdsl.text.words import Span
+from nspdsl.values import Type
+
+TextPair = tuple[str, str]
+
+_PREMISE_TOKENS: Final = 230
+_EXACTNESS: Final = re.compile(r"\b(?:exactly|precisely|just|only)\s+$", re.IGNORECASE)
+_NOUN: Final = re.compile(r" (?!(?:of|in|on|at|to|for|by|from|an?|per|is|are|was|were|and)\b)[a-z]")
+_MOST_OPERANDS: Final = 4
+# A row as prose takes more tokens than it did, and the classifier's input has a limit.
+_MOST_CHARACTERS: Final = 1500
+
+
+def stated_pair(case: Case, count_tokens: Callable[[str], int]) -> TextPair:
+    """The claim as it stands."""
+    return _evidence(case, (), count_tokens), plain(case.text)
+
+
+def words_pair(reading: ClaimReading, count_tokens: Callable[[str], int]) -> TextPair:
+    """The claim with the premise's own figure in each gap, or a vague one where that is computed or lacking."""
+    case = reading.case
+    premise, hypothesis = case.prepared.documents
+    claim, needed = case.text, list[Span]()
+    for figure in reversed(reading.figures):
+        found, claimed = figure.likeliest, figure.gap.figure
+        operands = (
+            [premise.by_symbol[each] for each in symbols_in(found.quantity) if each[0] == "M"]
+            if found
+            else []
+        )
+        needed += [Span(tag.start, tag.end) for tag in operands[:_MOST_OPERANDS]]
+        start, end = (
+            qualifier_start(hypothesis.text, claimed.start) - case.span.start,
+            claimed.end - case.span.start,
+        )
+        if (stand_in := _stand_in(claimed, found, premise, claim[end:], figure.gap.is_period)) is not None:
+            claim = _EXACTNESS.sub("", claim[: max(start, 0)]) + stand_in + claim[end:]
+    claim = plain(claim)
+    return _evidence(case, needed, count_tokens), claim[:1].upper() + claim[1:]
+
+
+def _stand_in(
+    claimed: Tag, found: Comparison | None, premise: Document, after: str, is_period: bool
+) -> str | None:
+    source = premise.by_symbol[found.quantity.name] if found and isinstance(found.quantity, Symbol) else None
+    if not claimed.symbol or (
+        found and found.status == "supported" and (is_period or claimed.type is not Type.NUMBER)
+    ):
+        return None
+    if source and source.value == claimed.value and not source.row and source.qualifier == claimed.qualifier:
+        return None
+    if source and (source.unit == claimed.unit or not (source.unit and claimed.unit)):
+        return (
+            _written(source)
+            if source.row
+            else premise.text[qualifier_start(premise.text, source.start) : source.end]
+        )
+    if is_period or claimed.type is not Type.NUMBER:
+        return "a certain year" if claimed.type is Type.NUMBER else f"a certain {claimed.type}"
+    if claimed.unit == "percent":
+        return "a certain percentage"
+    if is_currency(claimed.unit) and not _NOUN.match(after):
+        return "a certain amount"
+    return "a number of" if _NOUN.match(after) else "a certain number"
+
+
+def _written(cell: Tag) -> str:
+    """Money with its scale and its sign, and a percentage with its own."""
+    is_signed = cell.unit and (is_currency(cell.unit) or cell.unit == "percent")
+    return (
+        format_quantity(cell.value, cell.unit)
+        if is_signed and cell.unit and cell.type is Type.NUMBER
+        else cell.text
+    )  # type: ignore[arg-type]
+
+
+def _evidence(case: Case, needed: Sequence[Span], count_tokens: Callable[[str], int]) -> str:
+    premise = case.prepared.documents[0]
+    if fits(premise.text, _PREMISE_TOKENS, count_tokens) and not premise.tables:
+        return premise.text
+    spans = for_claim(premise, f"{plain(case.text)} {case.subject}", _PREMISE_TOKENS, count_tokens, needed)
+    rows = [row for table in premise.tables for row in table.rows]
+    parts = []
+    for start, end in spans:
+        for row in (row for row in rows if row.line.start < end and start < row.line.end):
+            parts += [
+                premise.text[start : row.line.start].strip("|-: \n"),
+                "" if row.is_header else _as_prose(row, premise),
+            ]
+            start = row.line.end
+        parts.append(premise.text[start:end].strip("|-: \n"))
+    return " ".join(filter(None, parts))[:_MOST_CHARACTERS]
+
+
+def _as_prose(row: TableRow, premise: Document) -> str:
+    cells = []
+    for cell, headers in list(zip(row.cells, row.columns, strict=True))[row.labelled :]:
+        tags = tags_in(premise, Span(cell.start, cell.end))
+        written = (
+            _written(tags[0]) if len(tags) == 1 and len(tags[0].text) + 2 >= len(cell.text) else cell.text
+        )
+        cells += [f"{written} ({' '.join(headers)})" if headers else written] if cell.text else []
+    return f"{row.name or ''}: {', '.join(cells)}."

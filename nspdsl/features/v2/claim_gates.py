@@ -1,0 +1,98 @@
+"""The inputs of the verifier's gates: for one figure's status, and for a claim's words."""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from nspdsl.evidence.index import index_of
+from nspdsl.evidence.likeness import Likeness
+from nspdsl.evidence.ranking import search_terms
+from nspdsl.features.v1.answer_gate import with_logs
+from nspdsl.tagging import Tag
+from nspdsl.tagging.document import Document
+from nspdsl.tagging.units import is_currency
+from nspdsl.values import Type, Value
+
+_UNLIKE = Likeness(0.0, 0.0, False, False)
+
+
+class Side(NamedTuple):
+    """The best program for a status: its `weight` among the drafts, its value, and its figures of the premise."""
+
+    weight: float = 0.0
+    value: Value | None = None
+    operands: Sequence[Tag] = ()
+    is_computed: bool = False
+
+
+def figure_features(
+    claimed: Tag,
+    is_period: bool,
+    sides: tuple[Side, Side],
+    weights: Sequence[float],
+    likenesses: Mapping[str, Likeness],
+    premise: Document,
+    others: Sequence[Value],
+) -> list[float]:
+    """`sides` are the support and the rival. `weights` are those of each status, of NULL, and against `others`."""
+    best = max((each.overall for each in likenesses.values()), default=0.0)
+    total = sum(math.exp(min(each.overall - best, 0)) for each in likenesses.values()) or 1.0
+    features = with_logs(weights)
+    for side in sides:
+        own = max(
+            (likenesses.get(tag.symbol, _UNLIKE) for tag in side.operands),
+            key=lambda each: each.overall,
+            default=_UNLIKE,
+        )
+        share = math.exp(own.overall - best) / total * bool(side.operands)
+        features += [
+            *with_logs([side.weight, share]),
+            math.log1p(own.near),
+            math.log1p(own.wide),
+            own.before,
+            own.after,
+        ]
+        features += [
+            bool(side.operands),
+            side.is_computed,
+            len(side.operands) > 2,
+            any(tag.row for tag in side.operands),
+        ]
+        features += [any(tag.unit != claimed.unit for tag in side.operands) and not side.is_computed]
+    rival = sides[1].value
+    sizes = [abs(each) for each in (claimed.value, rival) if isinstance(each, int | Fraction) and each]
+    ratio = min(sizes) / max(sizes) if len(sizes) == 2 else Fraction(0)
+    flags = [
+        is_period,
+        claimed.type is not Type.NUMBER,
+        claimed.unit == "percent",
+        is_currency(claimed.unit),
+        not any(map(str.isdigit, claimed.text)),
+        isinstance(claimed.value, int | Fraction) and abs(claimed.value) <= 10,
+        claimed.qualifier == "about",
+        claimed.qualifier not in (None, "about"),
+        any(tag.value == claimed.value for tag in premise.tags),
+        rival in others,
+        ratio,
+        ratio == 1,
+        bool(others),
+        math.log1p(len(premise.tags)) / 3,
+    ]
+    return list(map(float, [*features, *flags]))
+
+
+def term_features(claim: str, premise: Document, evidence: str) -> list[float]:
+    """How much of the claim's wording the premise holds, and how much the evidence."""
+    ranking, terms = index_of(premise).by_piece, {term for term in search_terms(claim) if term.isalpha()}
+    lacking, read = {term for term in terms if not ranking.holds(term)}, set(search_terms(evidence))
+    names = set(search_terms(" ".join(re.findall(r"(?<=[a-z,] )[A-Z]\w+", claim))))
+    size = max(len(terms), 1)
+    return [
+        len(lacking) / size,
+        math.log1p(len(lacking)),
+        float(bool(names & lacking)),
+        len(terms - lacking - read) / size,
+        math.log1p(size) / 2,
+    ]

@@ -1,1 +1,0 @@
-"""Rules that mend a question's drafts after they are written."""
