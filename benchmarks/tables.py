@@ -12,7 +12,6 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-
 import nspdsl
 from nspdsl.evidence.excerpts import excerpt_of
 from nspdsl.text.tables.writing import FORMS, Rows, markdown

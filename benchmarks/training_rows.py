@@ -107,8 +107,10 @@ def main(data: Path, out: Path, stage: int) -> None:
         row for row in read_nli(data / "ragtruth/train_qa.jsonl") if any(map(str.isdigit, row.hypothesis))
     ]
     bundled = bundled_passages()
+    if stage > 1:
+        drop = read_answered(data / "drop/train_extra.json")[0] + drop * (stage > 2)
     parts = {
-        "drop": cached(out / "drop.jsonl", lambda: annotated(drop)),
+        "drop": cached(out / f"drop-{stage}.jsonl", lambda: annotated(drop)),
         "tatqa": cached(out / "tatqa.jsonl", lambda: annotated([*tatqa, *map(table_last, tatqa)])),
         "what-ifs": cached(
             out / "what-ifs.jsonl", lambda: annotated(row for row in what_ifs if row.derivation)

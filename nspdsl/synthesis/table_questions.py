@@ -12,6 +12,7 @@ from typing import Final, NamedTuple
 from nspdsl.data.qa import QaExample
 from nspdsl.evidence.grids import GridCell, GridRow, grids_of
 from nspdsl.language import parse, run, unparse
+from nspdsl.language.rewriting import quotes_in
 from nspdsl.printing import format_quantity, format_value
 from nspdsl.questions.answers import NO_ANSWER
 from nspdsl.synthesis.answered import answered
@@ -175,6 +176,9 @@ class _Asker:
         try:
             tree = Shorthand(prepared).expanded(parse(_VARIABLE.sub(lambda name: symbols[name[0]], program)))
         except ShorthandError:
+            return None
+        names = quotes_in(tree)
+        if not all(map(str.strip, names)) or len(set(names)) < len(names):
             return None
         return answered(prepared, unparse(tree))
 
