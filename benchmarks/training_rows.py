@@ -15,14 +15,18 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from summary_rows import summary_sets
+
+from nspdsl.claims.gaps import is_from_a_claim
 from nspdsl.data.duplicates import NearDuplicates
 from nspdsl.data.json_rows import json_line
-from nspdsl.data.nli import read_nli, read_premises
+from nspdsl.data.nli import NliExample, read_nli, read_premises
 from nspdsl.data.qa import QaExample, read_answered, read_passages
 from nspdsl.data.splits import rows_held_out
 from nspdsl.search import annotate
 from nspdsl.synthesis import generate_nli, generate_qa
 from nspdsl.synthesis.mawps import read_mawps, read_mawps_questions
+from nspdsl.synthesis.mistakes import document_claims
 from nspdsl.synthesis.passages import bundled_passages, examples_of
 from nspdsl.synthesis.scenario import as_written
 from nspdsl.synthesis.written import WrittenDocument, bundled_documents
@@ -33,6 +37,7 @@ MAWPS_TEST_SHARE = 0.5
 MOST_CALLS = 4
 # For each stage: TabFact's tables, the bundled passages' share, scenarios' claims, and GSM8K's problems.
 SIZES = {1: (160, 0.25, 3000, 1200), 2: (500, 0.8, 6000, 3000), 3: (400, 0.6, 5000, 2500)}
+PREDICTOR_ROWS = {"tatqa": 1700, "drop": 700, "documents": 1100, "tables": 500, "mawps": 100}
 
 
 def write(path: Path, examples: Iterable[Any]) -> None:
@@ -75,6 +80,21 @@ def mawps_test(data: Path) -> list[QaExample]:
     restated = NearDuplicates(premise for premise in premises if premise not in excluded)
     fresh = [each for each in read_mawps_questions(data / "mawps/mawps.csv") if each.passage not in restated]
     return rows_held_out(fresh, lambda row: row.passage, MAWPS_TEST_SHARE)
+
+
+def claims_for_gates(data: Path) -> list[NliExample]:
+    rng, here = random.Random(0), Path(__file__).parent / "data"
+    summaries = data / "ragtruth/summary_dev.jsonl"
+    wordy = [row for row in read_nli(summaries) if not any(map(str.isdigit, row.hypothesis))]
+    unfaithful = [row for row in wordy if row.marked]
+    on_documents = list(document_claims(filter(is_held_out, bundled_documents()), rng))
+    return [
+        *(row for own in summary_sets(summaries).values() for row in own),
+        *unfaithful,
+        *rng.sample([row for row in wordy if not row.marked], len(unfaithful)),
+        *on_documents,
+        *(row for path in sorted(here.glob("*_dev*.jsonl")) for row in read_nli(path)),
+    ]
 
 
 def main(data: Path, out: Path, stage: int) -> None:
@@ -138,6 +158,12 @@ def main(data: Path, out: Path, stage: int) -> None:
     asked = [row for document in documents if is_held_out(document) for row in document.questions()]
     gate = {"drop": drop_held_out, "tatqa": tatqa_held_out, "documents": asked}
     write(out / "gate.jsonl", [replace(row, kind=name) for name, own in gate.items() for row in own])
+    read = {
+        name: [row for row in parts[name] if not is_from_a_claim(row.question)] for name in PREDICTOR_ROWS
+    }
+    sampled = (rng.sample(read[name], min(size, len(read[name]))) for name, size in PREDICTOR_ROWS.items())
+    write(out / f"predictors-{stage}.jsonl", [row for own in sampled for row in own])
+    write(out / "claim-gates.jsonl", claims_for_gates(data))
 
 
 if __name__ == "__main__":

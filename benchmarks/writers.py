@@ -3,8 +3,8 @@
 python benchmarks/writers.py qa tatqa.json --server http://127.0.0.1:8080/v1 [--direct]
 python benchmarks/writers.py nli claims.jsonl --requests requests.txt [--replies replies.txt]
 
-Without a server, replies from files are replayed through a mock on loopback, and the requests that have no reply
-yet are written out. So a model can be measured that is reached in some other way.
+Without a server, replies from files are replayed through a mock on loopback, and the requests that have no
+reply yet are written out. So a model can be measured that is reached in some other way.
 """
 
 import argparse
@@ -33,9 +33,9 @@ MOCK = Path(__file__).parents[1] / "tests" / "writers" / "mock_server.py"
 TIMEOUT = 3600
 DIRECT = "Answer the question about the passage. Reply with the answer alone: a number, or a few words."
 HOW_TO_REPLY = """\
-Below are a chat's opening turns, and then requests. Each request is one more user turn after that opening: its
-passage, then its question. Take each by itself, and write one line for it: its id in brackets, then your reply.
-Like so: [0a1b2c] diff(N1,N2)"""
+Below are a chat's opening turns, and then requests. Each request is one more user turn after that opening:
+its passage, then its question. Take each by itself, and write one line for it: its id in brackets, then your
+reply. Like so: [0a1b2c] diff(N1,N2)"""
 
 
 class Replay:

@@ -8,8 +8,8 @@ from nspdsl.language import Call, Node, Symbol, parse, unparse, walk
 from nspdsl.language.rewriting import rename, symbols_in
 from nspdsl.language.syntax import COMPARISONS
 from nspdsl.tagging import Prepared, prepare
+from nspdsl.text.gaps import GAP, TRUE_OR_FALSE
 from nspdsl.writers import Draft, Drafts
-from nspdsl.writers.protocol import GAP, TRUE_OR_FALSE
 
 from .writer import DecoderWriter
 

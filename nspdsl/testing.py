@@ -127,7 +127,7 @@ class _Maker:
         signature = draw(st.sampled_from(signatures))
         fewest_repeats = 1 if signature.name in CONNECTIVES else 0
         repeats = draw(st.integers(fewest_repeats, _MOST_REPEATS)) if signature.variadic else 0
-        arguments = []
+        arguments: list[Node] = []
         for index in range(len(signature.parameters) + repeats - bool(signature.last_names)):
             # Hardly any drawn number would be a rank.
             if signature.unit_rule is ranked and index == 0 and draw(st.integers(0, 9)) < 9:

@@ -159,3 +159,8 @@ def most_days(month: int | None, year: int | None) -> int:
         return 29
     counted = year + 1 if year < 0 else year  # there is no year 0, so 1 BC is a leap year
     return 29 if counted % 4 == 0 and (counted % 100 != 0 or counted % 400 == 0) else 28
+
+
+def magnitude(number: Number) -> Number:
+    """`abs`, with a type that a checker can follow."""
+    return -number if number < 0 else number

@@ -102,7 +102,7 @@ class ProgramDecoder(torch.nn.Module):
         self._signatures, self._quotes = signatures, quotes
         self._result_type = None if features_version else Type.BOOLEAN
         self.pointer = Pointer(config.d_model, features_version)
-        self._mean_embedding = self.model.get_input_embeddings().weight.detach().mean(0).clone()
+        self._mean_embedding: torch.Tensor = self.model.get_input_embeddings().weight.detach().mean(0).clone()
         self._null = self.tokenize("NULL")[0]
 
     def tokenize(self, text: str) -> list[int]:

@@ -54,7 +54,7 @@ class PredictorInput:
 
 
 class PredictorOutput(NamedTuple):
-    """The predictors' candidates, each answer type's probability, the input as one vector, and that of no answer."""
+    """`types` and `absence` are the probabilities of each answer type, and of no answer."""
 
     candidates: list[Candidate]
     types: list[float]
@@ -120,7 +120,7 @@ class Predictors(torch.nn.Module):
         return PredictorInput(excerpt, tokens_of(self.tokenizer, excerpt.local.sources[0]), question)
 
     def example(self, row: SupervisedQuestion) -> PredictorInput | None:
-        """None if there is an answer, but no expert can give it. Of a long passage, its sentences are kept."""
+        """None if there is an answer, but no expert can give it."""
         if not row.answer.spans:
             return self.input(row.prepared, self.settings.training_tokens)
         first = [places[0] for places in answer_places(row.answer, row.prepared, 0) if places]

@@ -11,7 +11,7 @@ from nspdsl.features.v2.figures import TABLE_FEATURES, order_of, periods_asked, 
 from nspdsl.features.v2.layout import placements
 from nspdsl.tagging import Prepared
 from nspdsl.tagging.document import Document
-from nspdsl.writers.protocol import GAP
+from nspdsl.text.gaps import GAP
 
 from .features import PointerFeatures, as_ids
 
@@ -28,7 +28,7 @@ _UNRELATED = 0.25
 
 @dataclass(frozen=True, slots=True)
 class TableFeatures:
-    """`matches` is by question word and tag. `headers` has the shares of the words in each tag's row and column."""
+    """`matches` is by question word and tag. `headers` has the words' shares in each row and column."""
 
     matches: torch.Tensor
     by_tag: torch.Tensor

@@ -24,7 +24,7 @@ _GAIN = 3.0
 
 @dataclass(frozen=True, slots=True)
 class TableReading:
-    """What one input's steps share. `summary` adds to the decoder's first input, and `null` to NULL's logit."""
+    """For all steps of an input. `summary` adds to the decoder's first input, and `null` to NULL's logit."""
 
     features: TableFeatures
     matches: torch.Tensor

@@ -93,7 +93,7 @@ class ModelFolder:
 
     @property
     def writes_conditions(self) -> bool:
-        """Whether it is a verifier of format 1, whose decoder reads a whole claim and writes its E-program."""
+        """Whether it is a verifier of format 1, whose decoder writes a whole claim's E-program."""
         return bool(self.config["task"] == "nli" and self.config["format_version"] == 1)
 
     def save_config(self) -> None:

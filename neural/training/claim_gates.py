@@ -24,7 +24,7 @@ _Row = tuple[tuple[list[float], list[bool]], int]
 
 
 def fit_gates(evaluation: Evaluation) -> ClaimGates:
-    """Sets them on the verifier too. Rows of one claim each are used, since their labels are the claims' own."""
+    """Sets them on the verifier too. Only in a row of one claim is the label that claim's own."""
     verifier = evaluation.verifier
     claims = [(example, *own[0]) for example, own in evaluation.readings_by_row() if len(own) == 1]
     figures = [

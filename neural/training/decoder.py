@@ -45,7 +45,7 @@ def train_decoder(
     language: Language,
     donor: ModelFolder | None,
 ) -> tuple[tuple[Signature, ...], bool]:
-    """Starts from the `donor`'s decoder, if any. Gives the signatures that it may write, and whether it quotes."""
+    """Starts from the `donor`'s decoder, if any. Gives the signatures learned, and whether it quotes."""
     taught = [program for row in rows for program in row.programs] if settings.epochs else []
     signatures, quotes = vocabulary(taught, language, donor)
     set_seed(run.settings.seed)
@@ -83,7 +83,8 @@ def _excerpts(
         by_passage[row.prepared.sources[0]].append(row)
     limit, count = min(decoder.settings.training_tokens, PASSAGE_TOKENS), decoder.count_tokens
     for passage, own in by_passage.items():
-        needed, evidence = [places_used(row.programs, row.prepared) for row in own], ()
+        needed = [places_used(row.programs, row.prepared) for row in own]
+        evidence: tuple[Span, ...] = ()
         if not fits(passage, limit, count):
             questions = " ".join(row.prepared.sources[1] for row in own)
             evidence = for_question(

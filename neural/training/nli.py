@@ -120,7 +120,8 @@ def _train(
         folder.config.update(gate=asdict(gates), development=scores)
         low, high = scores["accuracy_interval"]
         run.say(
-            f"development accuracy on {len(dev):,} rows: {scores['accuracy']:.2f} (95% interval {low} to {high})"
+            f"development accuracy on {len(dev):,} rows: {scores['accuracy']:.2f} "
+            f"(95% interval {low} to {high})"
         )
     run.finish(folder)
 

@@ -141,7 +141,8 @@ def _train_gate(run: Run, answerer: QuestionAnswerer, held_out: Sequence[QaExamp
     bounds = interval(scores[settings.inputs]) if scores[settings.inputs] else None
     if bounds:
         run.say(
-            f"held-out F1 on {len(held_out):,} questions: {means[settings.inputs]} (95% interval {bounds[0]} to {bounds[1]}). "
+            f"held-out F1 on {len(held_out):,} questions: {means[settings.inputs]} "
+            f"(95% interval {bounds[0]} to {bounds[1]}). "
             "By the gate's inputs: " + ", ".join(f"{name} {f1}" for name, f1 in means.items())
         )
     return {

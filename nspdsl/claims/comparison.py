@@ -20,7 +20,7 @@ from nspdsl.tagging.directions import direction_of
 from nspdsl.tagging.qualifiers import qualifier_start
 from nspdsl.tagging.units import is_currency
 from nspdsl.tagging.years import is_bare_year
-from nspdsl.values import Date, Duration, Null, Number, Quantity, Type, Value, type_of
+from nspdsl.values import Date, Duration, Null, Number, Quantity, Type, Value, magnitude, type_of
 from nspdsl.writers.rates import bare, in_unit
 
 NEGATION: Final = re.compile(
@@ -31,7 +31,8 @@ _CLAUSE_BREAK: Final = re.compile(
     r"[.;:!?,] | (?:and|but|because|while|who|which|that|as|if|when|after|with) "
 )
 _PASSES: Final = re.compile(
-    r"\b(?:tops?|topped|exceed(?:s|ed)?|surpass(?:es|ed)?|br(?:eaks|oke) through|pass(?:es|ed) the|passes)\s+\Z",
+    r"\b(?:tops?|topped|exceed(?:s|ed)?|surpass(?:es|ed)?"
+    r"|br(?:eaks|oke) through|pass(?:es|ed) the|passes)\s+\Z",
     re.IGNORECASE,
 )
 _A_LOSS: Final = re.compile(
@@ -85,8 +86,8 @@ def compare(quantity: Node, gap: Gap, prepared: Prepared, language: Language | N
         programs = programs[1], programs[0]
     results = [run(unparse(program), prepared, language=language) for program in programs]
     if failure := next((each for each in results if isinstance(each, Null)), None):
-        reason = str(UnitClashError(*failure.units)) if failure.units else failure.reason
-        return Comparison(quantity, Status.UNSUPPORTED, programs, reason=reason)
+        cause = str(UnitClashError(*failure.units)) if failure.units else failure.reason
+        return Comparison(quantity, Status.UNSUPPORTED, programs, reason=cause)
     status = _STATUSES.get(label_from(*results) or Label.NEUTRAL, Status.UNSUPPORTED)
     reason = "the source is less exact than the claim" if status is Status.UNSUPPORTED else None
     return Comparison(quantity, status, programs, value, unit, reason)
@@ -254,7 +255,7 @@ class _Numbers:
             )
             return near if self._holds(near) or not self._holds(close) else close
         # A count or a price is exact as written. A quotient, a scaled amount or a measure may be rounded.
-        is_rounded = step != 1 or is_converted or figure.unit == "percent" or abs(size) >= _ROUNDED_FROM
+        is_rounded = step != 1 or is_converted or figure.unit == "percent" or magnitude(size) >= _ROUNDED_FROM
         is_rounded = (
             is_rounded
             or decimal_places(size) is None

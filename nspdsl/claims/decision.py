@@ -98,8 +98,11 @@ def decide_claim(
     return Claim(
         case.text,
         *case.span,
-        *ruling[:3],
-        *(unparse(each) if used else "NULL" for each in (entailed, contradicted)),
+        ruling.label,
+        ruling.expert,
+        ruling.score,
+        e_program=unparse(entailed) if used else "NULL",
+        c_program=unparse(contradicted) if used else "NULL",
         bindings={
             symbol: case.prepared.bindings[symbol]
             for symbol in sorted(used, key=lambda each: (each[0], int(each[1:])))
@@ -170,7 +173,7 @@ def _ruling(
                 f'the source doesn\'t settle "{gap.figure.text}"{cause}',
             )
     if label is Label.NEUTRAL:
-        reason = (
+        reason: str | None = (
             "its figures are supported, but its words don't follow"
             if findings
             else "no program applies"

@@ -12,9 +12,9 @@ from nspdsl.tagging import Tag
 from nspdsl.tagging.directions import direction_of
 from nspdsl.tagging.document import Document
 from nspdsl.tagging.years import is_bare_year
+from nspdsl.text.gaps import GAP, TRUE_OR_FALSE
 from nspdsl.text.words import Span
 from nspdsl.values import Type
-from nspdsl.writers.protocol import GAP, TRUE_OR_FALSE
 
 _MULTIPLES: Final = {
     "doubl": 2,
@@ -38,7 +38,8 @@ _CITATION: Final = re.compile(
     re.IGNORECASE,
 )
 _POINTER: Final = re.compile(
-    r"\b(?:source|passage|document|step|section|clause|table|figure|note|item|point)s? (?:\d+(?:,| and|, and) )*\Z",
+    r"\b(?:source|passage|document|step|section|clause|table|figure|note|item|point)s? "
+    r"(?:\d+(?:,| and|, and) )*\Z",
     re.IGNORECASE,
 )
 _MARKUP: Final = re.compile(r"\A[ \t>]*(?:#{1,6} |[-*+•] |\d{1,2}[.)] )+|\*+|`+|(?<!\w)_+|_+(?!\w)")

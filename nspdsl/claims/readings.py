@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from typing import Final
 
 from nspdsl.claims.cases import Case
@@ -17,7 +16,7 @@ from nspdsl.evidence.likeness import Likeness, likenesses
 from nspdsl.language import Language, Node, Symbol, run, unparse
 from nspdsl.language.rewriting import rename, symbols_in, without_idle_calls
 from nspdsl.tagging import Tag
-from nspdsl.values import Date
+from nspdsl.values import Date, magnitude
 from nspdsl.writers import Drafts
 from nspdsl.writers.choice import Pool, Votes, run_drafts
 
@@ -25,14 +24,18 @@ _MOST_COPIES_TRIED: Final = 12
 _FAIR_SHARE: Final = 0.2
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Reading:
-    """One gap's `votes`. The `copy` is the figure of the evidence that agrees with it in the likest words."""
+    """One gap's `votes`. The `copy` is the figure of the evidence that agrees with it in the likest words.
+
+    `likenesses` are by the premise's symbols.
+    """
 
     gap: Gap
     question: Excerpt
     votes: Votes[Comparison]
     copy: Comparison | None
+    likenesses: Mapping[str, Likeness]
 
     def pools(self, status: Status) -> list[Pool[Comparison]]:
         return [pool for pool in self.votes.pools if pool.result.status is status]
@@ -55,11 +58,6 @@ class Reading:
             return self.best(Status.SUPPORTED)
         return self.votes.pools[0].result
 
-    @cached_property
-    def likenesses(self) -> dict[str, Likeness]:
-        """By the premise's symbols."""
-        return _likenesses(self.question)
-
 
 @dataclass(frozen=True, slots=True)
 class ClaimReading:
@@ -74,9 +72,8 @@ class ClaimReading:
         """Takes the drafts for its questions, and then for its condition."""
         pairs = zip(case.gaps, case.questions, strict=True)
         figures = tuple(_reading(case, gap, question, next(written), language) for gap, question in pairs)
-        return cls(
-            case, figures, case.condition and _condition(case, case.condition, next(written), language)
-        )
+        condition = _condition(case, case.condition, next(written), language) if case.condition else None
+        return cls(case, figures, condition)
 
     def condition_weight(self, truth: bool) -> float:
         return (
@@ -107,7 +104,7 @@ def _reading(case: Case, gap: Gap, question: Excerpt, drafts: Drafts, language: 
     ]
     copies = (compare(Symbol(symbol), gap, case.prepared, language) for symbol in near[:_MOST_COPIES_TRIED])
     copy = next((each for each in copies if each.status is Status.SUPPORTED), None)
-    return Reading(gap, question, run_drafts(drafts, question, execute, language), copy)
+    return Reading(gap, question, run_drafts(drafts, question, execute, language), copy, alike)
 
 
 def _condition(
@@ -149,5 +146,8 @@ def _may_agree(known: Tag, claimed: Tag) -> bool:
         is_converted = known.unit != claimed.unit and (
             bool(known.unit and claimed.unit) or "percent" in (known.unit, claimed.unit)
         )
-        return is_converted or abs(abs(known.value) - abs(claimed.value)) <= abs(known.value) / 6
+        return (
+            is_converted
+            or magnitude(magnitude(known.value) - magnitude(claimed.value)) <= magnitude(known.value) / 6
+        )
     return known.type is claimed.type or (isinstance(known.value, Date) and known.value.year == claimed.value)

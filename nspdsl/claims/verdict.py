@@ -16,7 +16,7 @@ from nspdsl.language.trace import Trace
 from nspdsl.printing import decimal_places, format_quantity, format_value, to_json
 from nspdsl.tagging import Prepared, Tag
 from nspdsl.text.words import Span
-from nspdsl.values import Value
+from nspdsl.values import Value, magnitude
 from nspdsl.viewable import Viewable
 
 
@@ -54,7 +54,7 @@ class Figure:
         """What the source gives, as a person would write it, to two decimals of its scale."""
         if not isinstance(self.expected, int | Fraction):
             return None if self.expected is None else format_value(self.expected)
-        size = abs(self.expected)
+        size = magnitude(self.expected)
         step = Fraction(
             max((each for each in (10**6, 10**9, 10**12) if each <= size), default=1),
             100 if size >= 0.1 else 10**6,

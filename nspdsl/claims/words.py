@@ -1,7 +1,8 @@
-"""The pair on which a classifier judges a claim's words: its evidence as prose, and its figures out of the way."""
+"""What a classifier judges: the evidence as prose, and the claim with its figures out of the way."""
 
 import re
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 from typing import Final
 
 from nspdsl.claims.cases import Case
@@ -38,7 +39,7 @@ def stated_pair(case: Case, count_tokens: Callable[[str], int]) -> TextPair:
 
 
 def words_pair(reading: ClaimReading, count_tokens: Callable[[str], int]) -> TextPair:
-    """The claim with the premise's own figure in each gap, or a vague one where that is computed or lacking."""
+    """The claim with the premise's own figure in each gap, or a vague one where it states none."""
     case = reading.case
     premise, hypothesis = case.prepared.documents
     claim, needed = case.text, list[Span]()
@@ -87,12 +88,9 @@ def _stand_in(
 
 def _written(cell: Tag) -> str:
     """Money with its scale and its sign, and a percentage with its own."""
-    is_signed = cell.unit and (is_currency(cell.unit) or cell.unit == "percent")
-    return (
-        format_quantity(cell.value, cell.unit)
-        if is_signed and cell.unit and cell.type is Type.NUMBER
-        else cell.text
-    )  # type: ignore[arg-type]
+    if isinstance(cell.value, int | Fraction) and (is_currency(cell.unit) or cell.unit == "percent"):
+        return format_quantity(cell.value, cell.unit or "")
+    return cell.text
 
 
 def _evidence(case: Case, needed: Sequence[Span], count_tokens: Callable[[str], int]) -> str:

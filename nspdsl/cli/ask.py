@@ -72,7 +72,7 @@ def _print_response(passage: str, with_candidates: bool, response: "Response") -
         "guess": None if response.answer else _answer(guess),
         "expert": f"{guess.expert}{_score(guess, ' (score {})')}",
         "program": guess.program,
-        "bindings": listed(guess.bindings, response.trace and response.trace.prepared),
+        "bindings": listed(guess.bindings, response.trace.prepared if response.trace else None),
         "offsets": ", ".join(f"{source} {start}:{end}" for source, start, end in guess.offsets),
         "evidence": excerpt(passage, guess.evidence),
     }

@@ -34,7 +34,8 @@ def print_qa_scores(scores: dict[str, Any]) -> None:
         )
     if scores.get("unanswerable"):
         print_result(
-            f"Declined {scores['unanswerable_declined']:.2f}% of the {scores['unanswerable']:,} that have no answer."
+            f"Declined {scores['unanswerable_declined']:.2f}% "
+            f"of the {scores['unanswerable']:,} that have no answer."
         )
     if scores.get("calibration_error") is not None:
         print_result(f"Expected calibration error {scores['calibration_error']:.3f}.\n")
@@ -70,7 +71,8 @@ def _print_best_guesses(scores: dict[str, Any]) -> None:
     print_result("")
     print_table([("F1 of", "all", *types), *by_type])
     print_result(
-        f"\nF1's 95% interval: {scores['f1_interval'][0]} to {scores['f1_interval'][1]}. NULL rate {scores['null_rate']:.2f}. "
+        f"\nF1's 95% interval: {scores['f1_interval'][0]} to {scores['f1_interval'][1]}. "
+        f"NULL rate {scores['null_rate']:.2f}. "
         f"Malformed, ill-typed or unbound: {scores['invalid_programs']:,} of {scores['programs']:,} programs."
     )
 

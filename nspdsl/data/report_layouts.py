@@ -55,7 +55,7 @@ def finqa_rows(item: dict[str, Any]) -> list[dict[str, Any]]:
         steps.append(f"({_OPERATORS.get(name, name).join(f'({term})' for term in terms)})")
     table = markdown([[_tidied(cell) for cell in row] for row in item["table"]])
     question, answer = _tidied(item["question"]), item.get("answer")
-    if _PLAIN_NUMBER.fullmatch(answer or ""):
+    if answer and _PLAIN_NUMBER.fullmatch(answer):
         is_fraction = _A_PERCENTAGE.search(question) and "/" in steps[-1] and "(100)" not in steps[-1]
         answer = f"{Decimal(answer) * 100:.2f}%" if is_fraction else f"{Decimal(answer):.2f}"
     passage = f"{' '.join(map(_tidied, item.get('text_reranked') or item['evidence']))}\n\n{table}".strip()

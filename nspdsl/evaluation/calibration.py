@@ -28,7 +28,7 @@ def interval(right: Sequence[float]) -> list[float]:
 
 
 def coverage_curve(scores: Sequence[float], right: Sequence[float]) -> list[dict[str, float]]:
-    """The accuracy on the best-scored twentieth, two twentieths and so on, with the least score among them."""
+    """The accuracy on the best-scored twentieth, two twentieths and so on, with their least score."""
     ranked = sorted(zip(scores, right, strict=True), key=lambda each: -each[0])
     sums = list(accumulate(own for _, own in ranked))
     counts = sorted({math.ceil(len(ranked) * step / _POINTS) for step in range(1, _POINTS + 1)})

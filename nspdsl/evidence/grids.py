@@ -57,7 +57,7 @@ class GridCell:
         return [tag for tag in tags if tag and tag.type is self.tag.type]
 
     def across(self) -> list[Tag]:
-        """The like figures of its row from it on, without totals. Beside a period's, only those of periods."""
+        """The like figures of its row from it on, without totals. Beside a period's, only periods'."""
         return [
             tag
             for at, tag in self.row.cells.items()

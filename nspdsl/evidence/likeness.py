@@ -12,7 +12,7 @@ from nspdsl.evidence.pieces import sentences_in
 from nspdsl.evidence.ranking import search_terms
 from nspdsl.tagging import Tag
 from nspdsl.tagging.document import Document
-from nspdsl.writers.protocol import GAP
+from nspdsl.text.gaps import GAP
 
 _WORD: Final = re.compile(r"\d[\d,.]*\d|\w+")
 _KIND: Final = re.compile(rf"(?<={GAP}) \(\w+\)")

@@ -128,7 +128,7 @@ def for_claim(
 ) -> tuple[Span, ...]:
     """The pieces that hold what is `needed`, then each that adds most of the claim's words, then neighbours.
 
-    A summary's sentence joins facts from several places, so the best pieces by one ranking would repeat each other.
+    A summary's sentence joins facts from several places, and one ranking's best would repeat each other.
     """
     index, selection, wanted = index_of(document), Selection(document, count_tokens), search_terms(claim)
     for span in needed:

@@ -10,7 +10,7 @@ from nspdsl.questions.formatting import answer_text, scale_asked
 from nspdsl.questions.response import Amount, AnswerExpert, Candidate
 from nspdsl.questions.slices import find_slice
 from nspdsl.tagging import Prepared
-from nspdsl.values import Null, Value
+from nspdsl.values import Null, Value, magnitude
 from nspdsl.writers import Drafts
 from nspdsl.writers.choice import Votes, run_drafts
 
@@ -22,7 +22,7 @@ def run_question_drafts(
 
     def execute(program: Node) -> tuple[Candidate, frozenset[str]] | None:
         found = _candidate(program, excerpt, language)
-        return found and (found, frozenset(found.answer))
+        return (found, frozenset(found.answer)) if found else None
 
     return run_drafts(drafts, excerpt, execute, language)
 
@@ -47,14 +47,12 @@ def _candidate(tree: Node, excerpt: Excerpt, language: Language | None) -> Candi
     explanation = compile(unparse(tree), language=language).explain(whole)
     if isinstance(value := explanation.value, Null):
         return None
-    is_list = isinstance(tree, Call) and tree.name == "list" and isinstance(value, str)
-    listed = (
-        [compile(unparse(each), language=language).explain(whole) for each in tree.arguments]
-        if is_list
-        else []
-    )  # type: ignore[union-attr]
+    items = (
+        tree.arguments if isinstance(tree, Call) and tree.name == "list" and isinstance(value, str) else ()
+    )
+    listed = [compile(unparse(each), language=language).explain(whole) for each in items]
     parts = [(each.value, each.unit) for each in listed or [explanation] if not isinstance(each.value, Null)]
-    scale = 1 if is_list else _scale_shown(tree, value, whole)
+    scale = 1 if items else _scale_shown(tree, value, whole)
     texts = tuple(answer_text(each, question, scale).strip() for each, _ in parts)
     if not all(texts):
         return None
@@ -81,5 +79,5 @@ def _scale_shown(program: Node, value: Value, prepared: Prepared) -> int:
         isinstance(node, Call) and node.name in {"count", "countif", "year"} for node in walk(program)
     )
     least, terms = max(scale // 100, 1000), (prepared.bindings[symbol] for symbol in symbols_in(program))
-    is_full = any(isinstance(each, int | Fraction) and abs(each) >= least for each in (value, *terms))
+    is_full = any(isinstance(each, int | Fraction) and magnitude(each) >= least for each in (value, *terms))
     return scale if is_full and not counts and Amount.of(value, None) else 1

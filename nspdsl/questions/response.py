@@ -100,7 +100,8 @@ class Response(Candidate, Viewable):
         if not chosen.answer:
             reason = "no program over the document gives an answer"
         elif chosen.score is not None and chosen.score < min_score:
-            reason = f"the best guess scores {math.floor(100 * chosen.score) / 100:.2f}, under the minimum of {min_score:g}"
+            shown = math.floor(100 * chosen.score) / 100
+            reason = f"the best guess scores {shown:.2f}, under the minimum of {min_score:g}"
             chosen = Candidate(chosen.expert, (), chosen.confidence, chosen.evidence, score=chosen.score)
         own = {each.name: getattr(chosen, each.name) for each in fields(Candidate)}
         return cls(**own, candidates=tuple(candidates), reason=reason, trace=trace)

@@ -50,9 +50,9 @@ def slices_of(
 def slice_candidate(
     expert: AnswerExpert, slices: dict[str, Slice], confidence: float, excerpt: Excerpt
 ) -> Candidate:
-    """A slice that is one figure has its value. Where a table gives it a scale or a sign, so does its text."""
+    """A slice that is one figure has its value. Its text gets the scale and sign that a table gives."""
     tags = [_only_figure(place, excerpt.whole) for place in slices.values()]
-    amounts = tuple(tag and Amount.of(tag.value, tag.unit) for tag in tags)
+    amounts = tuple(Amount.of(tag.value, tag.unit) if tag else None for tag in tags)
     texts = tuple(
         format_value(amount.number)
         if amount and tag and read_value(text) != tag.value and (tag.row or read_value(tag.text) != tag.value)

@@ -1,4 +1,4 @@
-"""Programs over a table's cells: whole rows and columns, choices between them, and answers of several parts."""
+"""Programs over a table's cells: whole rows and columns, choices between them, and lists."""
 
 from collections.abc import Iterator
 from dataclasses import replace

@@ -14,6 +14,7 @@ from nspdsl.language import Literal, Node, Symbol
 from nspdsl.language.rewriting import call, normalise
 from nspdsl.search.forms import canonical
 from nspdsl.tagging import Prepared, Tag
+from nspdsl.values import magnitude
 
 _OPERATIONS: Final = {ast.Add: "add", ast.Sub: "diff", ast.Mult: "mul", ast.Div: "div", ast.Pow: "pow"}
 _CONSTANTS: Final = frozenset({0, 1, 2, 3, 4, 5, 6, 7, 10, 12, 24, 52, 60, 100, 365})
@@ -150,7 +151,7 @@ def _program(node: ast.AST, choice: _Choice, keeps_scales: bool) -> Node:
         case ast.Constant() if tag := choice.get(node):
             assert isinstance(tag.value, int | Fraction)
             figure = call("abs", Symbol(tag.symbol)) if tag.value < 0 else Symbol(tag.symbol)
-            is_fraction = tag.unit == "percent" and 0 < _size(node) == abs(tag.value) / 100
+            is_fraction = tag.unit == "percent" and 0 < _size(node) == magnitude(tag.value) / 100
             return call("div", figure, Literal(100)) if is_fraction else figure
         case ast.Constant() if node in choice:
             return Literal(size.numerator if (size := _size(node)).denominator == 1 else size)
@@ -159,7 +160,11 @@ def _program(node: ast.AST, choice: _Choice, keeps_scales: bool) -> Node:
                 _OPERATIONS[type(operation)],
                 [_program(each, choice, keeps_scales) for each in (left, right)],
             )
-            if name in ("mul", "div") and not keeps_scales and sides[1] in map(Literal, _SCALES):
+            if (
+                name in ("mul", "div")
+                and not keeps_scales
+                and sides[1] in [Literal(each) for each in _SCALES]
+            ):
                 return sides[0]
             if name == "mul" and sides[1] == Literal(Fraction(1, 100)):
                 return call("div", sides[0], Literal(100))

@@ -12,8 +12,8 @@ from nspdsl.questions.formatting import scale_asked
 from nspdsl.tagging import Prepared
 from nspdsl.tagging.directions import directions_in
 from nspdsl.tagging.years import is_bare_year
+from nspdsl.text.gaps import GAP
 from nspdsl.values import Date, Duration, Value
-from nspdsl.writers.protocol import GAP
 from nspdsl.writers.shorthand import Shorthand, ShorthandError
 
 # These choose which rows teach `abs`. The decoder then learns from all their wordings.

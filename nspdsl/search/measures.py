@@ -1,4 +1,4 @@
-"""Programs that only the interpreter can judge: conversions, mixed units, and a date or time plus a length."""
+"""Programs that only the interpreter can judge: conversions, mixed units, and shifted dates."""
 
 from collections.abc import Iterator
 from itertools import permutations, product
@@ -29,10 +29,8 @@ def measures(goal: Goal) -> Iterator[Found]:
     for one, other in permutations(measured, 2):
         if one.unit != other.unit and units_agree(one.unit, other.unit):
             for name in "add", "diff", "div":
-                program, fit = (
-                    call(name, Symbol(one.symbol), Symbol(other.symbol)),
-                    (near[one] + near[other]) / 2 - 1,
-                )
+                program: Node = call(name, Symbol(one.symbol), Symbol(other.symbol))
+                fit = (near[one] + near[other]) / 2 - 1
                 amounts.append((program, one.unit, fit))
                 yield Found(program, fit)
     for (program, unit, fit), target in product(amounts, sorted(wanted)):

@@ -24,9 +24,9 @@ from nspdsl.search.forms import as_a_fall, canonical
 from nspdsl.tagging import Prepared, prepare
 from nspdsl.tagging.directions import OPPOSITES, direction_word
 from nspdsl.tagging.document import tagged
+from nspdsl.text.gaps import GAP
 from nspdsl.text.words import Span
 from nspdsl.values import Null, Type
-from nspdsl.writers.protocol import GAP
 
 _OPERATIONS = "add", "diff", "mul", "div"
 _MOST_NUMBERS_SEARCHED = 6
@@ -45,7 +45,7 @@ class Supervision:
 
 
 def supervise_claims(examples: Sequence[NliExample], language: Language | None = None) -> Supervision:
-    """Questions with programs: from a row's own E- and C-programs if they give its label, or from a search."""
+    """Questions with programs: from a row's own E- and C-programs if they give its label, or a search."""
     supervision, twins = Supervision(), dict[tuple[str, str], list[Node]]()
     # A refuted claim shows nothing of its arithmetic, but an entailed twin with another value does.
     for number, example in sorted(

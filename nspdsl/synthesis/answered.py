@@ -16,4 +16,4 @@ def answered(prepared: Prepared, program: str) -> QaExample | None:
     values = [run(unparse(part), prepared) for part in parts]
     texts = [answer_text(value, question) for value in values if not isinstance(value, Null)]
     answer = Answer.read(texts) if len(texts) == len(values) else None
-    return answer and QaExample(passage, question, answer, (program,))
+    return QaExample(passage, question, answer, (program,)) if answer else None

@@ -1,4 +1,4 @@
-"""Writes into a generated program the units that prose leaves out, where the claimed figure's unit settles them."""
+"""Gives a generated program the units that prose leaves out, where the claimed unit settles them."""
 
 from collections.abc import Sequence
 

@@ -2,7 +2,7 @@
 
 import random
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from typing import Final
 
@@ -18,6 +18,7 @@ from nspdsl.tagging import Prepared, Tag, prepare
 from nspdsl.tagging.directions import OPPOSITES, direction_word
 from nspdsl.tagging.years import is_bare_year
 from nspdsl.text.words import Span
+from nspdsl.values import magnitude
 
 _DIGITS: Final = re.compile(r"\d+(?:,\d{3})*(?:\.(\d+))?")
 _OTHER_OPERATIONS: Final = {
@@ -59,10 +60,7 @@ def _wrong_claim(prepared: Prepared, programs: dict[Gap, Node], rng: random.Rand
     gap, program = rng.choice(list(programs.items()))
     if program == NullWord() or (gap.is_period and rng.random() > _PERIODS_SHARE):
         return None
-    [mistake] = rng.choices(
-        [_other_operand, _other_operation, _other_scale, _other_direction, _slipped_digit],
-        [6, 3, 0.6, 1.5, 2],
-    )
+    [mistake] = rng.choices(list(_MISTAKES), list(_MISTAKES.values()))
     if (edit := mistake(gap, program, prepared, rng)) is None:
         return None
     (start, end, text), (premise, claim) = edit, prepared.sources
@@ -145,10 +143,20 @@ def _restated(figure: Tag, value: object) -> _Edit | None:
         and figure.value
     ):
         return None
-    size = float(abs(value / figure.value) * Fraction(digits[0].replace(",", "")))
+    size = float(abs(Fraction(value) / figure.value) * Fraction(digits[0].replace(",", "")))
     text = f"{size:,.{len(digits[1] or '')}f}"
     return (
         (figure.start + digits.start(), figure.start + digits.end(), text)
         if size >= 0.1 and len(text) <= len(digits[0]) + 2
         else None
     )
+
+
+# Each with how often it is tried.
+_MISTAKES: Final[dict[Callable[[Gap, Node, Prepared, random.Random], _Edit | None], float]] = {
+    _other_operand: 6,
+    _other_operation: 3,
+    _other_scale: 0.6,
+    _other_direction: 1.5,
+    _slipped_digit: 2,
+}

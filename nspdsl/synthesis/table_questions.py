@@ -20,8 +20,8 @@ from nspdsl.synthesis.quantities import rounded
 from nspdsl.synthesis.table_variants import TableVariant, table_variants
 from nspdsl.tagging import Tag, prepare
 from nspdsl.tagging.document import tagged
-from nspdsl.values import Type
-from nspdsl.writers.protocol import GAP
+from nspdsl.text.gaps import GAP
+from nspdsl.values import Type, magnitude
 from nspdsl.writers.shorthand import Shorthand, ShorthandError
 
 _CHOICE: Final = re.compile(r"\{([^{}]*)\}")
@@ -88,7 +88,7 @@ class _Asker:
             for at, tag in self._headings.items()
             if tag.period and tag.period.year and tag.unit != "percent"
         }
-        dated = sorted(periods, key=lambda at: (periods[at].year, periods[at].part or ""), reverse=True)  # type: ignore[union-attr]
+        dated = sorted(periods, key=lambda at: (periods[at].year, periods[at].part or ""), reverse=True)
         is_dated = 1 < len(dated) == len(set(periods.values()))
         is_dated = is_dated and not any(
             re.search(r"(?:19|20)\d\d", row.source.name or "") for row in self._rows
@@ -260,7 +260,7 @@ class _Asker:
 
     def _bound(self, tag: Tag) -> Fraction:
         assert isinstance(tag.value, int | Fraction)
-        return rounded(abs(tag.value) * Fraction(self._rng.uniform(0.8, 1.2)) + 1, 2)
+        return rounded(magnitude(tag.value) * Fraction(self._rng.uniform(0.8, 1.2)) + 1, 2)
 
     def _written(self, tag: Tag, value: Fraction | None = None) -> str:
         number = tag.value if value is None else value
@@ -268,7 +268,7 @@ class _Asker:
             return format_quantity(number, tag.unit)
         return (
             f"{int(number):,}"
-            if isinstance(number, int | Fraction) and abs(number) > 9999
+            if isinstance(number, int | Fraction) and magnitude(number) > 9999
             else format_value(number)
         )
 

@@ -2,7 +2,7 @@
 
 import random
 import string
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Final, NamedTuple
 
 from nspdsl.tagging.document import tagged
@@ -40,7 +40,8 @@ def table_variants(passage: str, rng: random.Random) -> Iterator[TableVariant]:
 def _varied(table: Table, rng: random.Random) -> tuple[list[list[str]], str | None, str | None]:
     rows = [[cell.before + cell.text + cell.after for cell in row.cells] for row in table.rows]
     if all(text == text.lower() for row in rows for text in row) and rng.random() < 0.8:
-        capitalised = rng.choice([string.capwords, str.capitalize])
+        cases: list[Callable[[str], str]] = [string.capwords, str.capitalize]
+        capitalised = rng.choice(cases)
         rows = [[capitalised(text) for text in row] for row in rows]
     body = [at for at, row in enumerate(table.rows) if not row.is_header and "total" not in row.label.lower()]
     is_flat = body == list(range(1, len(rows)))

@@ -1,4 +1,4 @@
-"""The model-written documents in `documents/`, with questions and claims. `docs/generating.md` has the format."""
+"""The model-written documents in `documents/`, in the format of `docs/generating.md`."""
 
 import random
 import re

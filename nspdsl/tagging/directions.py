@@ -24,7 +24,8 @@ OPPOSITES: Final = {one: other for pair in _PAIRS for one, other in (pair, pair[
 _SIGNS: Final = {word: sign for pair in _PAIRS for word, sign in zip(pair, (1, -1), strict=True)}
 _VERB: Final = _VERBS.replace(",", " ").replace(" ", "|")
 _BEFORE: Final = re.compile(
-    rf"\b(?:(?P<verb>{_VERB})(?:(?: (?!to\b|from\b|at\b|and\b)[a-z'’-]+){{0,5}} (?:by|of))?|(?P<near>up|down|higher|lower)(?: by)?)"
+    rf"\b(?:(?P<verb>{_VERB})(?:(?: (?!to\b|from\b|at\b|and\b)[a-z'’-]+){{0,5}} (?:by|of))?"
+    r"|(?P<near>up|down|higher|lower)(?: by)?)"
     r"(?: (?:an?|just|only|a further|another|slightly|sharply|well))* \Z",
     re.IGNORECASE,
 )

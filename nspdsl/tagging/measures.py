@@ -7,11 +7,12 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Final, NamedTuple
 
+from nspdsl.tagging.currencies import currency_before
 from nspdsl.tagging.numerals import checked_number
 from nspdsl.tagging.prose import FoundFigure
 from nspdsl.tagging.scales import Scale, find_scales
 from nspdsl.tagging.tokens import Tokens
-from nspdsl.tagging.units import PERCENT, currency_before, is_currency, unit_at
+from nspdsl.tagging.units import PERCENT, is_currency, unit_at
 
 
 class Measure(Enum):

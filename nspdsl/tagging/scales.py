@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable
 from typing import Final, NamedTuple
 
+from nspdsl.tagging.currencies import currency_before
 from nspdsl.tagging.tokens import Tokens
-from nspdsl.tagging.units import currency_before, is_currency, unit_at
+from nspdsl.tagging.units import is_currency, unit_at
 from nspdsl.text.words import Span
 
 _FACTORS: Final = {

@@ -9,7 +9,7 @@ from nspdsl.errors import InputError
 from nspdsl.evidence.excerpts import Excerpt
 from nspdsl.language import Call, Language, Literal, Node, NullWord, ProgramError, check, parse, walk
 from nspdsl.language.rewriting import quotes_in, symbols_in
-from nspdsl.values import type_of
+from nspdsl.values import magnitude, type_of
 from nspdsl.writers.protocol import Drafts
 from nspdsl.writers.shorthand import Shorthand, ShorthandError, with_shorthand
 
@@ -97,7 +97,8 @@ def has_unusual_literal(program: Node) -> bool:
         node.value for node in walk(program) if isinstance(node, Literal) and not isinstance(node.value, str)
     )
     return any(
-        each not in _USUAL_LITERALS and not {abs(each), 1 / abs(each)} & _POWERS_OF_TEN for each in numbers
+        each not in _USUAL_LITERALS and not {magnitude(each), 1 / magnitude(each)} & _POWERS_OF_TEN
+        for each in numbers
     )
 
 

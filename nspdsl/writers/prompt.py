@@ -8,8 +8,8 @@ from nspdsl.evidence.tokens import without_surrogates
 from nspdsl.language import Language
 from nspdsl.tagging import Prepared, prepare
 from nspdsl.tagging.prepared import assemble
+from nspdsl.text.gaps import GAP, TRUE_OR_FALSE
 from nspdsl.values import Type
-from nspdsl.writers.protocol import GAP, TRUE_OR_FALSE
 
 Message: TypeAlias = dict[str, str]
 

@@ -2,14 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Final, Protocol
+from typing import Protocol
 
 from nspdsl.tagging import Prepared
-
-# A claim comes to a writer as a question: with this in the place of one figure,
-GAP: Final = "___"
-# or, if it has no figure, after these words.
-TRUE_OR_FALSE: Final = "True or false: "
 
 
 @dataclass(frozen=True, slots=True)

@@ -126,7 +126,7 @@ class Shorthand:
         return call(node.name, *self._comparable(arguments))
 
     def _comparable(self, pairs: Sequence[Node]) -> Sequence[Node]:
-        """A writer points at a moment without seeing which fields it has, so pairs compare by those they share."""
+        """A writer can't see which fields a moment has, so pairs compare by those that they share."""
         figures = [each.arguments[-1] for each in pairs if isinstance(each, Call) and each.name == "kv"]
         values = [self._prepared.bindings.get(each.name) for each in figures if isinstance(each, Symbol)]
         dates = [each for each in values if isinstance(each, Date)]

@@ -1,4 +1,4 @@
-"""More inputs of the answerer's gate: how much of the question the text holds, and each answer's part of it."""
+"""For the answerer's gate: how much of the question the text holds, and each answer's part of it."""
 
 import math
 import re

@@ -13,13 +13,13 @@ from nspdsl.features.v1.answer_gate import with_logs
 from nspdsl.tagging import Tag
 from nspdsl.tagging.document import Document
 from nspdsl.tagging.units import is_currency
-from nspdsl.values import Type, Value
+from nspdsl.values import Type, Value, magnitude
 
 _UNLIKE = Likeness(0.0, 0.0, False, False)
 
 
 class Side(NamedTuple):
-    """The best program for a status: its `weight` among the drafts, its value, and its figures of the premise."""
+    """The best program for a status: its `weight` among the drafts, its value, and its operands."""
 
     weight: float = 0.0
     value: Value | None = None
@@ -36,7 +36,7 @@ def figure_features(
     premise: Document,
     others: Sequence[Value],
 ) -> list[float]:
-    """`sides` are the support and the rival. `weights` are those of each status, of NULL, and against `others`."""
+    """`sides` are the support and the rival. `weights` are for each status, NULL, and against `others`."""
     best = max((each.overall for each in likenesses.values()), default=0.0)
     total = sum(math.exp(min(each.overall - best, 0)) for each in likenesses.values()) or 1.0
     features = with_logs(weights)
@@ -62,7 +62,7 @@ def figure_features(
         ]
         features += [any(tag.unit != claimed.unit for tag in side.operands) and not side.is_computed]
     rival = sides[1].value
-    sizes = [abs(each) for each in (claimed.value, rival) if isinstance(each, int | Fraction) and each]
+    sizes = [magnitude(each) for each in (claimed.value, rival) if isinstance(each, int | Fraction) and each]
     ratio = min(sizes) / max(sizes) if len(sizes) == 2 else Fraction(0)
     flags = [
         is_period,
@@ -70,7 +70,7 @@ def figure_features(
         claimed.unit == "percent",
         is_currency(claimed.unit),
         not any(map(str.isdigit, claimed.text)),
-        isinstance(claimed.value, int | Fraction) and abs(claimed.value) <= 10,
+        isinstance(claimed.value, int | Fraction) and magnitude(claimed.value) <= 10,
         claimed.qualifier == "about",
         claimed.qualifier not in (None, "about"),
         any(tag.value == claimed.value for tag in premise.tags),

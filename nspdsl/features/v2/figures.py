@@ -1,4 +1,4 @@
-"""Each figure's features: its kind of unit, its place in its table, and how it suits the question or the gap."""
+"""Each figure's features: its kind of unit, its place in its table, and how it suits the question."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
@@ -15,8 +15,8 @@ from nspdsl.tagging.directions import direction_of
 from nspdsl.tagging.document import Document, tagged
 from nspdsl.tagging.periods import Period, find_periods
 from nspdsl.tagging.units import is_currency, units_named
+from nspdsl.text.gaps import GAP
 from nspdsl.values import Type
-from nspdsl.writers.protocol import GAP
 
 _OWN: Final = 27
 TABLE_FEATURES: Final = _OWN + 20

@@ -111,7 +111,7 @@ def _periods_in_prose(document: Document) -> dict[str, Period]:
     for tag in document.tags:
         if tag.row is None:
             by_sentence[words[word_at(words, tag.start)].sentence].append(tag)
-    found = {}
+    found: dict[str, Period] = {}
     for tags in by_sentence.values():
         named = {tag: period for tag in tags if (period := period_named(tag, document.text))}
         periods, by_unit = list(dict.fromkeys(named.values())), defaultdict(list)
