@@ -9,6 +9,7 @@ from nspdsl.cli import options
 from nspdsl.cli.output import print_message
 from nspdsl.cli.results import Results
 from nspdsl.data.records import Record, read_records
+from nspdsl.row_tasks import RowTask
 
 if TYPE_CHECKING:
     from nspdsl.data.qa import QaExample
@@ -39,6 +40,6 @@ def annotate(
 
     records = read_records(options.row_file(file, column, encoding, options.QA_FIELDS), FIELDS)
     with Annotator(most, seconds, processes) as annotator, Results(file, out=out) as results:
-        results.answer(records, annotator.read, (), answer, _ROWS_PER_BATCH)
+        results.answer(records, RowTask(FIELDS, (), annotator.read, answer), _ROWS_PER_BATCH)
     for line in annotator.coverage():
         print_message(line)

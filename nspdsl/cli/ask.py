@@ -1,7 +1,7 @@
 """`nspdsl ask`: the answer to a question about a passage."""
 
 from functools import partial
-from typing import TYPE_CHECKING, Annotated, Any, Final
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -10,13 +10,10 @@ from nspdsl.cli import documents, options
 from nspdsl.cli.models import Models, WriterRun, with_model_flags
 from nspdsl.cli.output import EXIT_NULL, excerpt, listed, print_details, print_result, print_table
 from nspdsl.cli.results import Results, opened
-from nspdsl.data.records import Record
+from nspdsl.row_tasks import ask_task
 
 if TYPE_CHECKING:
     from nspdsl.questions.response import Candidate, Response
-
-_KEYS: Final = "answer value unit expert score program bindings offsets evidence reason candidates"
-_ROWS_PER_BATCH: Final = 32
 
 
 @with_model_flags
@@ -40,7 +37,7 @@ def ask(
     [passage] = documents.read_texts(file, encoding, passage=(passage, passage_file))
     options.check_texts_or_file(file, column, passage=passage, question=question)
     with (
-        WriterRun(models, _ROWS_PER_BATCH) as run,
+        WriterRun(models) as run,
         Results(file, passage_file, out=out, html=html) as results,
     ):
         if file is None:
@@ -52,15 +49,7 @@ def ask(
             records = opened(
                 options.row_file(file, column, encoding, options.QA_FIELDS), ["passage", "question"]
             )
-            answerer = models.answerer()
-
-            def read(record: Record) -> Any:
-                texts = {name: record.text(name) for name in ("passage", "question")}
-                return answerer.checked(nspdsl.prepare(**texts, tags=record.structure("tags")))
-
-            results.answer(
-                records, read, _KEYS.split(), partial(run.answer, answerer.respond), run.batch_size
-            )
+            results.answer(records, run.guarding(ask_task(models.answerer())), run.batch_size)
     if file is None and not response.answer:
         raise typer.Exit(EXIT_NULL)
 

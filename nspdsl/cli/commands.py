@@ -6,7 +6,20 @@ import typer
 from typer.core import TyperGroup
 
 from nspdsl import __version__
-from nspdsl.cli import annotate, ask, evaluate, generate, grammar, probe, prove, run, tag, train, verify
+from nspdsl.cli import (
+    annotate,
+    ask,
+    evaluate,
+    generate,
+    grammar,
+    probe,
+    prove,
+    run,
+    serve,
+    tag,
+    train,
+    verify,
+)
 from nspdsl.cli.options import ALLOW_LEADING_MINUS
 from nspdsl.cli.output import EXIT_WRONG_CALL, print_message, print_result
 from nspdsl.errors import InputError
@@ -36,6 +49,7 @@ app.command("ask")(ask.ask)
 app.command("verify")(verify.verify)
 app.command("prove")(prove.prove)
 app.command("probe")(probe.probe)
+app.command("serve")(serve.serve)
 app.command("annotate")(annotate.annotate)
 app.add_typer(evaluate.app, name="eval")
 app.add_typer(generate.app, name="generate")

@@ -6,6 +6,7 @@ import typer
 
 from nspdsl.cli import documents, options
 from nspdsl.cli.output import print_result
+from nspdsl.row_tasks import prepare_any
 
 
 def grammar(
@@ -41,5 +42,5 @@ def grammar(
         premise=(premise, premise_file),
         hypothesis=(hypothesis, hypothesis_file),
     )
-    prepared = options.prepare_texts(passage, question, premise, hypothesis)
+    prepared = prepare_any([passage, question, premise, hypothesis])
     print_result(export_grammar(prepared, format=format, result_type=result_type, quotes=quotes).rstrip())

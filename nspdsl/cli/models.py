@@ -1,9 +1,9 @@
 """The flags that choose the models and the writer, for every command that answers or verifies."""
 
 import inspect
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import cached_property, wraps
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property, partial, wraps
 from typing import TYPE_CHECKING, Annotated, Any, Final, cast
 
 import typer
@@ -13,6 +13,7 @@ from nspdsl import extras, loading
 from nspdsl.cli import plugin
 from nspdsl.errors import InputError, WriterUnavailableError
 from nspdsl.printing import print_message
+from nspdsl.row_tasks import ROWS_PER_BATCH, RowTask
 
 if TYPE_CHECKING:
     from nspdsl.claims.pipeline import ClaimPipeline
@@ -122,10 +123,10 @@ class Models:
 class WriterRun:
     """A command's run. Should the writer fail for good, the finished rows are written before it is said."""
 
-    def __init__(self, models: Models, rows_per_batch: int) -> None:
+    def __init__(self, models: Models) -> None:
         self._models, self._has_results = models, False
         self._stop: WriterUnavailableError | None = None
-        self.batch_size = max(rows_per_batch, _ROWS_PER_REQUEST * (models.writer_requests or 0))
+        self.batch_size = max(ROWS_PER_BATCH, _ROWS_PER_REQUEST * (models.writer_requests or 0))
 
     def __enter__(self) -> "WriterRun":
         return self
@@ -136,7 +137,10 @@ class WriterRun:
         if self._stop and not failure:
             raise InputError(f"stopped early, so the rows that were left got an error: {self._stop}")
 
-    def answer(self, answer_all: Callable[[list[Any]], Sequence[object]], rows: list[Any]) -> list[object]:
+    def guarding(self, task: RowTask) -> RowTask:
+        return replace(task, answer_all=partial(self._answer, task.answer_all))
+
+    def _answer(self, answer_all: Callable[[list[Any]], Iterable[object]], rows: list[Any]) -> list[object]:
         """Each row's result, or its writer's error."""
         from nspdsl.writers.faults import answer_each
 

@@ -3,11 +3,10 @@
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any, Final
+from typing import Annotated, Final
 
 import typer
 
-import nspdsl
 from nspdsl.data.fields import RowFile
 from nspdsl.errors import InputError
 from nspdsl.printing import shorten
@@ -111,14 +110,3 @@ def refuse_unknown_option(argument: str) -> None:
     """Under `ALLOW_LEADING_MINUS`, a misspelt option arrives as the argument."""
     if re.fullmatch(r"--?[A-Za-z][\w-]*(=.*)?", argument, re.DOTALL):
         raise InputError(f"no such option: {shorten(argument)}; see --help")
-
-
-def prepare_texts(
-    passage: str | None, question: str | None, premise: str | None, hypothesis: str | None, tags: Any = None
-) -> "nspdsl.Prepared | None":
-    """The tagged texts, or None if there are none. Raises `InputError` for texts that don't go together."""
-    if passage is None and question is None and premise is None and hypothesis is None:
-        return None
-    return nspdsl.prepare(
-        passage=passage, question=question, premise=premise, hypothesis=hypothesis, tags=tags
-    )

@@ -7,13 +7,13 @@ import typer
 from nspdsl.cli import options, plugin
 from nspdsl.cli.output import print_result
 from nspdsl.cli.results import Results, opened
+from nspdsl.row_tasks import prove_task
 
 if TYPE_CHECKING:
     from nspdsl.rules.fallback import ClassifierAnswer
     from nspdsl.rules.proofs import Conclusion
 
 _TEXTS: Final = ("context", "claim")
-_KEYS: Final = ("label", "depth", "proved", "proof", "expert")
 
 
 def prove(
@@ -48,11 +48,10 @@ def prove(
             else opened(options.row_file(file, column, encoding, options.RULE_FIELDS), _TEXTS)
         )
         believer = plugin.neural().Believer(model, true_label=true_label, device=device) if model else None
-        decide = FallbackProver(believer).decide
         if records is None:
-            results.show(decide(context or "", claim or ""), as_json, _print_outcome)
+            results.show(FallbackProver(believer).decide(context or "", claim or ""), as_json, _print_outcome)
         else:
-            results.answer(records, lambda record: decide(*map(record.text, _TEXTS)), _KEYS)
+            results.answer(records, prove_task(believer))
 
 
 def _print_outcome(result: "Conclusion | ClassifierAnswer") -> None:

@@ -6,7 +6,7 @@ import os
 import select
 import stat
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from itertools import chain, islice
 from pathlib import Path
@@ -19,12 +19,12 @@ from nspdsl.data.records import Record, read_records
 from nspdsl.data.row_writer import Row, delimiter_of, row_writer
 from nspdsl.errors import InputError
 from nspdsl.progress import Tally
+from nspdsl.row_tasks import RowTask, as_row
 from nspdsl.viewable import Viewable
 
 if TYPE_CHECKING:
     from nspdsl.reports import Page
 
-_Input = TypeVar("_Input")
 _Result = TypeVar("_Result", bound=Viewable)
 
 
@@ -59,14 +59,13 @@ class Results(ExitStack):
     def has_faults(self) -> bool:
         return self._faults > 0
 
-    def add(self, result: Any, identity: Row | None = None) -> None:
-        row = result if isinstance(result, Mapping) else result.to_json()
-        self._write({**(identity or {}), **row})
+    def add(self, result: Any, record: Record | None = None) -> None:
+        self._write(as_row(result, record))
         self._count += 1
         if self._out:
             self._progress.advance()
         if self._page:
-            self._page.add(result, (identity or {}).get("id"))
+            self._page.add(result, record and record.fields.get("id"))
 
     def show(self, result: _Result, as_json: bool, print_plain: Callable[[_Result], None]) -> None:
         """The one result of a command without `--file`."""
@@ -78,32 +77,16 @@ class Results(ExitStack):
         if self._page:
             self._page.add(result)
 
-    def answer(
-        self,
-        records: Iterable[Record],
-        read: Callable[[Record], _Input],
-        keys: Sequence[str] = (),
-        answer_all: Callable[[list[_Input]], Iterable[object]] = list,
-        batch_size: int = 1,
-    ) -> None:
-        """One result for each record, in order, with its `id`. `answer_all` gets a batch of what was `read`.
-
-        A bad row, or one where `read` raises `InputError`, gets an `error`, its `line`, and null for `keys`.
-        So does one for which `answer_all` gives an `InputError`.
-        """
+    def answer(self, records: Iterable[Record], task: RowTask, batch_size: int = 1) -> None:
+        """One result for each record, in order. A bad row gets an `error` and its `line`."""
         for batch in _batches(records, batch_size, self._is_piped):
-            readings = [_try_reading(record, read) for record in batch]
-            inputs = [reading for reading in readings if not isinstance(reading, InputError)]
-            answers = iter(answer_all(inputs) if inputs else ())
-            for record, reading in zip(batch, readings, strict=True):
-                identity = {"id": record.fields["id"]} if "id" in record.fields else {}
-                result = reading if isinstance(reading, InputError) else next(answers)
+            for record, result in zip(batch, task.results(batch), strict=True):
                 if isinstance(result, InputError):
-                    self.add({**dict.fromkeys(keys), "error": str(result), "line": record.line}, identity)
+                    self.add(task.failure(record, result), record)
                     self._faults += 1
                     self._first_fault = self._first_fault or f"line {record.line}: {result}"
                 else:
-                    self.add(result, identity)
+                    self.add(result, record)
         self._keep_older_files(None)
         if not self._count:
             print_message("The file holds no rows.")
@@ -181,11 +164,3 @@ def _is_pipe_empty() -> bool:
     with suppress(OSError, ValueError):
         return not select.select([sys.stdin], [], [], 0)[0]
     return False
-
-
-def _try_reading(record: Record, read: Callable[[Record], _Input]) -> _Input | InputError:
-    try:
-        record.check()
-        return read(record)
-    except InputError as error:
-        return error

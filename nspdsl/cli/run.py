@@ -1,8 +1,7 @@
 """`nspdsl run`: the value of a program."""
 
 from collections.abc import Mapping
-from functools import partial
-from typing import TYPE_CHECKING, Annotated, Any, Final
+from typing import TYPE_CHECKING, Annotated, Final
 
 import typer
 
@@ -11,17 +10,17 @@ from nspdsl.cli import documents, options
 from nspdsl.cli.output import EXIT_NULL, print_json, print_message, print_result, print_table
 from nspdsl.cli.quick import read_binds
 from nspdsl.cli.results import Results
-from nspdsl.data.records import Record, read_records
+from nspdsl.data.records import read_records
 from nspdsl.errors import InputError
 from nspdsl.printing import format_value, shorten
+from nspdsl.row_tasks import TEXT_FIELDS, cell_of, explained, prepare_any, run_task, value_row
 from nspdsl.values import Null, type_of
 
 if TYPE_CHECKING:
-    from nspdsl.language import Explanation, Program, Step
-    from nspdsl.tagging import Prepared, Tag
+    from nspdsl.language import Program, Step
+    from nspdsl.tagging import Prepared
 
-_TEXT_FIELDS: Final = ("passage", "question", "premise", "hypothesis")
-_FIELDS: Final = ("program", "bindings", *_TEXT_FIELDS, "tags", "id")
+_FIELDS: Final = ("program", "bindings", *TEXT_FIELDS, "tags", "id")
 _SYMBOLS_LISTED: Final = 12
 
 
@@ -64,18 +63,18 @@ def run(
             raise InputError("--file takes programs, bindings and texts from its rows; give no others")
         records = read_records(options.row_file(file, column, encoding, _FIELDS), ["program"])
         with Results(file, out=out) as results:
-            results.answer(records, partial(_answer_row, explain=explain), ("value", "type", "unit"))
+            results.answer(records, run_task(explain))
         return
     if column or out:
         raise InputError("--column and --out go with --file")
     if program is None:
         raise InputError("give a PROGRAM, as in: nspdsl run 'diff(N1,N2)' --bind N1=53 --bind N2=24")
-    compiled, prepared = nspdsl.compile(program), options.prepare_texts(*texts)
+    compiled, prepared = nspdsl.compile(program), prepare_any(texts)
     binds = read_binds(bind or [])
-    explanation = _explained(compiled, prepared, binds)
+    explanation = explained(compiled, prepared, binds)
     result = explanation.value
     if as_json:
-        print_json(_to_row(explanation, prepared, binds, explain))
+        print_json(value_row(explanation, prepared, binds, explain))
     else:
         if explain and explanation.steps:
             print_table([_describe(step, prepared, binds) for step in explanation.steps])
@@ -85,50 +84,10 @@ def run(
         raise typer.Exit(EXIT_NULL)
 
 
-def _answer_row(record: Record, *, explain: bool) -> dict[str, Any]:
-    program, given = nspdsl.compile(record.text("program")), record.structure("bindings")
-    if not isinstance(given, dict | None):
-        raise InputError('"bindings" must be an object, as in {"N1": 53}')
-    passage, question, premise, hypothesis = map(record.optional_text, _TEXT_FIELDS)
-    prepared = options.prepare_texts(passage, question, premise, hypothesis, record.structure("tags"))
-    return _to_row(_explained(program, prepared, given or {}), prepared, given or {}, explain)
-
-
-def _explained(program: "Program", prepared: "Prepared | None", given: Mapping[str, object]) -> "Explanation":
-    """The given bindings go before the texts' own."""
-    from nspdsl.language.bindings import with_units
-
-    return program.explain({**(with_units(prepared, program.symbols) if prepared else {}), **given})
-
-
-def _to_row(
-    explanation: "Explanation", prepared: "Prepared | None", given: Mapping[str, object], with_steps: bool
-) -> dict[str, Any]:
-    result = explanation.value
-    row: dict[str, Any]
-    if isinstance(result, Null):
-        row = {"value": None, "type": None, "unit": None, "error": result.reason, "position": result.position}
-    else:
-        row = {"value": result, "type": type_of(result), "unit": explanation.unit, "error": None}
-    if with_steps:
-        row["steps"] = [
-            {"source": step.source, "value": step.value, "unit": step.unit}
-            | ({"row": tag.row, "column": tag.column} if (tag := _cell_of(step, prepared, given)) else {})
-            for step in explanation.steps
-        ]
-    return row
-
-
-def _cell_of(step: "Step", prepared: "Prepared | None", given: Mapping[str, object]) -> "Tag | None":
-    """The tag that a step reads, if that stands in a table."""
-    tag = prepared.tag_of(step.source) if prepared and step.source not in given else None
-    return tag if tag and tag.cell else None
-
-
 def _describe(step: "Step", prepared: "Prepared | None", given: Mapping[str, object]) -> tuple[str, ...]:
     kind = "" if isinstance(step.value, Null) else type_of(step.value)
     value = shorten(format_value(step.value), 60)
-    cell = shorten(tag.cell or "", 120) if (tag := _cell_of(step, prepared, given)) else ""
+    cell = shorten(tag.cell or "", 120) if (tag := cell_of(step, prepared, given)) else ""
     return shorten(step.source, 60), f"= {value}", kind, shorten(step.unit or ""), cell
 
 

@@ -1,7 +1,7 @@
 """`nspdsl tag`: the numbers, dates and times in a text."""
 
 from enum import StrEnum
-from typing import Annotated, Any, Final
+from typing import Annotated, Final
 
 import typer
 
@@ -12,6 +12,7 @@ from nspdsl.cli.results import Results
 from nspdsl.data.records import read_records
 from nspdsl.errors import InputError
 from nspdsl.printing import format_value
+from nspdsl.row_tasks import tag_rows, tag_task
 
 _HEADER: Final = ("symbol", "text", "start", "end", "type", "value", "unit", "qualifier", "row", "column")
 
@@ -46,24 +47,19 @@ def tag(
             raise InputError("give a TEXT or --file, not both")
         records = read_records(options.row_file(file, column, encoding, ("text", "id")), ["text"])
         with Results(file, out=out) as results:
-            results.answer(records, lambda row: {"tags": _tags_as_json(row.text("text"), prefix)}, ["tags"])
+            results.answer(records, tag_task(prefix.value))
     elif column or out:
         raise InputError("--column and --out go with --file")
     elif text is None:
         raise InputError("give a TEXT, as in: nspdsl tag 'a 53-yard field goal'")
     elif as_json:
-        print_json(_tags_as_json(text, prefix))
+        print_json(tag_rows(text, prefix.value))
     elif tags := nspdsl.tag(text, prefix.value):
         # Prose has no rows and columns.
         width = None if any(each.row or each.column for each in tags) else -2
         print_table([cells[:width] for cells in (_HEADER, *map(_cells, tags))])
     else:
         print_message("The text holds no numbers, dates or times.")
-
-
-def _tags_as_json(text: str, prefix: SymbolLetter) -> list[dict[str, Any]]:
-    # The value goes in as it is, to be written with all its digits.
-    return [{**found.to_json(), "value": found.value} for found in nspdsl.tag(text, prefix.value)]
 
 
 def _cells(found: "nspdsl.Tag") -> list[str]:

@@ -1,6 +1,7 @@
 """`nspdsl verify`: whether a premise entails or contradicts a hypothesis."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from enum import StrEnum
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any, Final
@@ -12,15 +13,13 @@ from nspdsl.cli import documents, options, plugin
 from nspdsl.cli.models import Models, WriterRun, with_model_flags
 from nspdsl.cli.output import EXIT_NULL, listed, print_details, print_result
 from nspdsl.cli.results import Results, opened
-from nspdsl.data.records import Record
 from nspdsl.printing import shorten
+from nspdsl.row_tasks import verify_task
 
 if TYPE_CHECKING:
     from nspdsl.claims.verdict import Claim, Verdict
     from nspdsl.tagging import Prepared
 
-_KEYS: Final = ("label", "expert", "score", "e_program", "c_program", "bindings", "unchecked", "claims")
-_ROWS_PER_BATCH: Final = 32
 _MARKS: Final = {"supported": "✓", "refuted": "✗", "unsupported": "?"}
 
 
@@ -60,7 +59,7 @@ def verify(
     options.check_texts_or_file(file, column, premise=premise, hypothesis=hypothesis)
     labels: set[str] = set()
     with (
-        WriterRun(models, _ROWS_PER_BATCH) as run,
+        WriterRun(models) as run,
         Results(file, premise_file, hypothesis_file, out=out, html=html) as results,
     ):
         if file is None:
@@ -71,10 +70,6 @@ def verify(
             )
         verifier = models.verifier(expert)
 
-        def read(record: Record) -> Any:
-            texts = {name: record.text(name) for name in ("premise", "hypothesis")}
-            return verifier.cases(nspdsl.prepare(**texts, tags=record.structure("tags")))
-
         def judge(inputs: list[Any]) -> list["Verdict"]:
             verdicts = verifier.verdicts(inputs)
             labels.update(verdict.label for verdict in verdicts)
@@ -83,7 +78,8 @@ def verify(
         if file is None:
             results.show(judge([verifier.cases(prepared)])[0], as_json, partial(_print_verdict, prepared))
         else:
-            results.answer(records, read, _KEYS, partial(run.answer, judge), run.batch_size)
+            task = replace(verify_task(verifier), answer_all=judge)
+            results.answer(records, run.guarding(task), run.batch_size)
     # A row that couldn't be read is not entailed.
     is_open = "neutral" in labels or results.has_faults
     if fail_on and ("contradiction" in labels or (fail_on is FailOn.NEUTRAL and is_open)):

@@ -96,6 +96,12 @@ def read_records(path: Source, required: Sequence[str] = ()) -> Iterator[Record]
         raise InputError(f"can't read {file.label}: {getattr(error, 'strerror', None) or error}") from None
 
 
+def records_in(items: Sequence[Any], required: Sequence[str]) -> list[Record]:
+    """The rows of decoded JSON. Each has its item's number for a line."""
+    numbered = (_json_records(RowFile("-"), required, *each) for each in enumerate(items, 1))
+    return list(chain.from_iterable(numbered))
+
+
 def read_rows(path: Source, required: Sequence[str], read: Callable[[Record], _Row]) -> Iterator[_Row]:
     """What `read` makes of each record. An `InputError` from it ends the file, and names the line."""
     for record in read_records(path, required):

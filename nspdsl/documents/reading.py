@@ -38,11 +38,27 @@ def read_document(path: str | os.PathLike[str], *, encoding: str = "utf-8") -> s
     become Markdown. Raises `InputError` for a file that can't be read, and `LimitError` for one too large.
     """
     name = os.fspath(path)
+    with _naming("standard input" if name == "-" else name):
+        return _checked_text(_bytes_of(name), name, encoding)
+
+
+def document_text(data: bytes, name: str, encoding: str = "utf-8") -> str:
+    """As `read_document`, for a file's content. Its `name` only tells its form."""
+    with _naming(name or "the document"):
+        return _checked_text(data, name, encoding)
+
+
+@contextmanager
+def _naming(name: str) -> Iterator[None]:
     try:
-        text = _text_of(_bytes_of(name), Path(name).suffix.lower(), encoding)
-        check_length(len(text))
+        yield
     except InputError as error:
-        raise type(error)(f"can't read {'standard input' if name == '-' else name}: {error}") from None
+        raise type(error)(f"can't read {name}: {error}") from None
+
+
+def _checked_text(data: bytes, name: str, encoding: str) -> str:
+    text = _text_of(data, Path(name).suffix.lower(), encoding)
+    check_length(len(text))
     return text
 
 

@@ -38,12 +38,17 @@ class Page:
         views = self._views or element("p", "There are no rows.")
         # The last two classes keep a notebook from reading the text between two dollar signs as TeX.
         body = element("div.nspdsl.tex2jax_ignore.mathjax_ignore", views, rest_note(self._count, "rows"))
-        return joined([element("style", _asset("page.css")), body, element("script", _asset("page.js"))])
+        return joined([element("style", asset("page.css")), body, element("script", asset("page.js"))])
 
     def html(self) -> str:
-        script_hash = b64encode(sha256(_asset("page.js").encode()).digest()).decode()
-        return Template(_asset("page.html")).substitute(body=self.fragment(), script_hash=script_hash)
+        script_hash = hash_of(asset("page.js"))
+        return Template(asset("page.html")).substitute(body=self.fragment(), script_hash=script_hash)
 
 
-def _asset(name: str) -> Html:
+def asset(name: str) -> Html:
     return Html(files(__package__).joinpath(name).read_text(encoding="utf-8"))
+
+
+def hash_of(script: str) -> str:
+    """By which a content security policy allows it."""
+    return b64encode(sha256(script.encode()).digest()).decode()

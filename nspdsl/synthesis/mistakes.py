@@ -18,7 +18,6 @@ from nspdsl.tagging import Prepared, Tag, prepare
 from nspdsl.tagging.directions import OPPOSITES, direction_word
 from nspdsl.tagging.years import is_bare_year
 from nspdsl.text.words import Span
-from nspdsl.values import magnitude
 
 _DIGITS: Final = re.compile(r"\d+(?:,\d{3})*(?:\.(\d+))?")
 _OTHER_OPERATIONS: Final = {

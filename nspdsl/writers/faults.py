@@ -1,6 +1,6 @@
 """A writer's failures, and how the other inputs of a batch get their results in spite of one."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable
 from contextvars import ContextVar
 from typing import Final, TypeVar
 
@@ -14,14 +14,16 @@ OUTCOMES: Final = ContextVar[dict[Hashable, Drafts | WriterError]]("outcomes")
 
 
 def answer_each(
-    answer_all: Callable[[list[_Input]], Sequence[_Result]], inputs: list[_Input]
-) -> list[_Result | WriterError]:
-    """Each input's result, or the error that its writer met."""
+    answer_all: Callable[[list[_Input]], Iterable[_Result]],
+    inputs: list[_Input],
+    caught: type[Exception] = WriterError,
+) -> list[_Result | Exception]:
+    """Each input's result, or the error that it met."""
 
-    def answer(batch: list[_Input]) -> list[_Result | WriterError]:
+    def answer(batch: list[_Input]) -> list[_Result | Exception]:
         try:
             return list(answer_all(batch))
-        except WriterError as error:
+        except caught as error:
             return [error] if len(batch) == 1 else [answer([each])[0] for each in batch]
 
     token = OUTCOMES.set({})
