@@ -52,7 +52,7 @@ class DecoderSettings(PartSettings):
 
 @dataclass(frozen=True)
 class ClassifierSettings(PartSettings):
-    base_model: str = "FacebookAI/roberta-large-mnli"
+    base_model: str = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
     rank: _Size = 8
     epochs: _Amount = 0.0
     learning_rate: _Rate = 5e-4
