@@ -1,0 +1,135 @@
+import pytest
+
+import nspdsl
+from nspdsl.claims.comparison import compare
+from nspdsl.claims.gaps import gaps_in
+from nspdsl.claims.labels import label_from
+from nspdsl.language import parse, unparse
+from nspdsl.text.words import Span
+
+S, R, U = "supported", "refuted", "unsupported"
+SALES = "Sales went from $371.7 million to $412.6 million."
+
+
+def compared(premise, claim, program):
+    """With the claim's first figure. Its two programs must give its status when they are run."""
+    prepared = nspdsl.prepare(premise=premise, hypothesis=claim)
+    found = compare(parse(program), gaps_in(prepared.documents[1], Span(0, len(claim)))[0], prepared)
+    label = label_from(*(nspdsl.run(unparse(each), prepared) for each in found.programs))
+    assert {"entailment": S, "contradiction": R}.get(label, U) == found.status
+    return found
+
+
+@pytest.mark.parametrize(
+    ("entailed", "contradicted", "label"),
+    [
+        (True, True, None),
+        (True, False, "entailment"),
+        (False, True, "contradiction"),
+        (False, False, "neutral"),
+        (True, nspdsl.run("NULL"), None),
+        (1, 0, None),
+    ],
+)
+def test_the_papers_table_3(entailed, contradicted, label):
+    assert label_from(entailed, contradicted) == label
+
+
+@pytest.mark.parametrize(
+    ("premise", "claim", "program", "status"),
+    [
+        (SALES, "Sales were $413 million.", "M2", S),
+        (SALES, "Sales were $412 million.", "M2", R),
+        (SALES, "Sales were $0.4 billion.", "M2", S),
+        (SALES, "Sales were $412.6 billion.", "M2", R),
+        (SALES, "Sales rose 11%.", "growth(M2,M1)", S),
+        (SALES, "Sales rose 11.5%.", "growth(M2,M1)", R),
+        ("48,312 came.", "48,000 came.", "M1", S),
+        ("46,000 came.", "50,000 came.", "M1", R),
+        ("The fee is EUR 45,90.", "The fee is EUR 45.", "M1", R),
+        ("It opened in 1851.", "It opened in 1850.", "M1", R),
+        ("It fell 51%.", "It lost half.", "M1", S),
+        ("9 of 40 wells were bad.", "A third of them were bad.", "div(M1,M2)", R),
+        ("It was 40, then 82.", "It doubled.", "div(M2,M1)", S),
+        ("It was 40, then 60.", "It doubled.", "div(M2,M1)", R),
+    ],
+)
+def test_a_figure_is_compared_at_its_own_precision(premise, claim, program, status):
+    assert compared(premise, claim, program).status == status
+
+
+@pytest.mark.parametrize(
+    ("premise", "claim", "program", "status"),
+    [
+        ("He had 9 and won 3.", "He has over 10.", "add(M1,M2)", S),
+        ("It is 49.", "It is about 50.", "M1", S),
+        ("More than 200 came.", "Over 350 came.", "M1", U),
+        ("More than 200 came.", "150 came.", "M1", R),
+        ("At least 200 came.", "Over 150 came.", "M1", S),
+        ("Of 9, more than 3 left.", "Under 7 remain.", "diff(M1,M2)", S),
+        ("He ran 60 km over 3 days.", "He ran 20 km a day.", "div(M1,M2)", S),
+        ("It holds 350.", "It doesn't hold more than 400.", "M1", S),
+        ("It holds 350.", "It holds no more than 300.", "M1", R),
+        ("Sales were 350.", "Sales topped 300.", "M1", S),
+        ("It can hold at most 8.", "It can hold 12.", "M1", R),
+        ("Over 200 men and 300 women came.", "Over 500 came.", "add(M1,M2)", S),
+        ("It was repaid over 6 months.", "It was repaid in 6 months.", "M1", S),
+        ("It took 6 months.", "It was repaid over 6 months.", "M1", S),
+        ("About 500 came.", "503 came.", "M1", U),
+        ("About 500 came.", "700 came.", "M1", R),
+        ("It holds 350.", "It holds between 360 and 400.", "M1", R),
+        (
+            "It was sent on 3 May 2024 and paid on 28 May 2024.",
+            "It was paid within 30 days.",
+            "diff(M2,M1)",
+            S,
+        ),
+    ],
+)
+def test_a_comparison_follows_the_qualifiers_in_both_texts(premise, claim, program, status):
+    assert compared(premise, claim, program).status == status
+
+
+@pytest.mark.parametrize(
+    ("premise", "claim", "program", "status"),
+    [
+        ("It cost $5.", "It cost €5.", "M1", U),
+        ("It cost £5.", "It cost five pounds.", "M1", S),
+        ("She paid $5 and €3.", "She paid $8.", "add(M1,M2)", U),
+        ("She bought 4 at $5.", "She paid £20.", "mul(M1,M2)", U),
+        ("She bought 4 pounds at $5.", "She paid $20.", "mul(M1,M2)", S),
+        ("She saves $5 of her $20.", "She saves 25%.", "div(M1,M2)", S),
+        ("It rose from 40% to 45%.", "It rose 5 percentage points.", "diff(M2,M1)", S),
+        ("It went from 5.5% to 5.0%.", "It was cut by 50 basis points.", "diff(M2,M1)", S),
+        ("He ran 5 km.", "He ran 3.1 miles.", "M1", S),
+        ("He ran 5 km and 3 km.", "He ran 8 miles.", "add(M1,M2)", R),
+        ("It took 36 months.", "It took three years.", "M1", S),
+        ("It took 30 days.", "It took 1 month.", "M1", U),
+        ("3 pens at 50 cents.", "He spent $1.50.", "mul(M1,M2)", S),
+        ("It is 5 cents.", "It is 5 centimetres.", "M1", U),
+        ("It was on 3 May 2020.", "It was in May 2020.", "M1", S),
+        ("It was on 3 May 2020.", "It was in 2021.", "M1", R),
+        ("It was in May 2020.", "It was on 3 May 2020.", "M1", U),
+    ],
+)
+def test_a_figure_is_compared_in_its_own_unit(premise, claim, program, status):
+    assert compared(premise, claim, program).status == status
+
+
+@pytest.mark.parametrize(
+    ("premise", "claim", "program", "status", "expected"),
+    [
+        ("It was $40, then $50.", "It fell by $10.", "diff(M2,M1)", R, -10),
+        ("It was $50, then $40.", "It fell by $10.", "diff(M2,M1)", S, 10),
+        ("It was $50, then $40.", "It rose 20%.", "growth(M2,M1)", R, -20),
+        ("Sales fell 6%.", "Sales rose 6%.", "M1", R, -6),
+        ("Net income was $(1,240).", "Net income was $1,240.", "M1", R, -1240),
+        ("Net income was $(1,240).", "It lost $1,240.", "M1", S, 1240),
+        ("He ran 2 hours.", "He ran 100 minutes.", "M1", R, 120),
+    ],
+)
+def test_the_direction_is_claimed_too_and_expected_is_in_the_claims_terms(
+    premise, claim, program, status, expected
+):
+    found = compared(premise, claim, program)
+    assert (found.status, found.expected) == (status, expected)

@@ -1,0 +1,165 @@
+import pytest
+
+import nspdsl
+from nspdsl.claims.gates import ClaimGates, Gate
+from nspdsl.claims.labels import Label
+from nspdsl.claims.pipeline import ClaimPipeline
+from nspdsl.claims.verdict import Policy
+from nspdsl.writers import Draft, Drafts
+
+SAM = "Sam had 98 pennies and spent 93 of them."
+SALES = "Sales were $200 in 2022. They were $250 in 2023."
+
+
+class Scripted:
+    """Gives the next of its sets of drafts to each input."""
+
+    max_tokens = 400
+
+    def __init__(self, *drafts):
+        self.drafts, self.asked = iter(drafts), []
+
+    def count_tokens(self, text):
+        return len(text.split())
+
+    def write(self, inputs):
+        self.asked += [prepared.sources[1] for prepared in inputs]
+        written = [next(self.drafts, {}) for _ in inputs]
+        return [Drafts(1 - sum(own.values()), tuple(map(Draft, own, own.values()))) for own in written]
+
+
+def verify(premise, hypothesis, *drafts, min_score=0.5):
+    return ClaimPipeline(Scripted(*drafts), min_score=min_score).predict(premise, hypothesis)
+
+
+def with_classifier(answer, *drafts):
+    pipeline, read = ClaimPipeline(Scripted(*drafts)), []
+    pipeline.policy = Policy.PROGRAMS_FIRST
+    pipeline.classify = lambda pairs: [
+        read.append(pair) or dict(zip(Label, answer, strict=True)) for pair in pairs
+    ]
+    return pipeline, read
+
+
+def test_a_refuted_figure_has_the_sources_value_and_its_place():
+    hypothesis = "Sales rose 20% to $250."
+    verdict = verify(SALES, hypothesis, {"growth(N3,N1)": 0.9}, {"N3": 0.8})
+    wrong, right = verdict.to_json()["claims"][0]["figures"]
+    assert verdict.label == "contradiction"
+    assert {key: wrong[key] for key in ("text", "value", "status", "expected", "program", "score")} == {
+        "text": "20%",
+        "value": 20,
+        "status": "refuted",
+        "expected": 25,
+        "program": "growth(M3,M1)",
+        "score": 0.9,
+    }
+    assert hypothesis[wrong["start"] : wrong["end"]] == "20%" and right["status"] == "supported"
+    assert [SALES[each["start"] : each["end"]] for each in right["evidence"]] == ["They were $250 in 2023."]
+    prepared = nspdsl.prepare(premise=SALES, hypothesis=hypothesis)
+    assert [nspdsl.run(each, prepared) for each in (verdict.e_program, verdict.c_program)] == [False, True]
+
+
+def test_the_writer_never_sees_the_figure_that_it_is_asked_for():
+    writer = Scripted()
+    ClaimPipeline(writer).predict(SAM, "He has 517 pennies and 733 dimes.")
+    assert [("517" in each, "733" in each) for each in writer.asked] == [(False, True), (True, False)]
+
+
+def test_an_unlikely_draft_that_reaches_the_claimed_figure_does_not_save_it():
+    drafts = {"add(N1,N2)": 0.8, "diff(N1,N2)": 0.14}
+    [figure] = verify("It had 7,300, and 450 more came.", "That makes 6,850.", drafts).figures
+    assert (figure.status, figure.expected) == ("refuted", 7750)
+
+
+@pytest.mark.parametrize(
+    "drafts",
+    [
+        {},
+        {"div(N1,0)": 1.0},
+        {"add(2,3)": 1.0},
+        {"diff(N1,": 1.0},
+        {"N1": 0.35, "N2": 0.3, "add(N1,N2)": 0.3},
+    ],
+)
+def test_a_figure_that_no_likely_program_settles_leaves_the_claim_neutral(drafts):
+    [claim] = verify(SAM, "He has 5 pennies.", drafts).claims
+    assert (claim.label, claim.figures[0].status, claim.figures[0].expected) == (
+        "neutral",
+        "unsupported",
+        None,
+    )
+    assert '"5"' in claim.reason
+
+
+@pytest.mark.parametrize(("min_score", "status"), [(0.5, "supported"), (0.8, "unsupported")])
+def test_a_status_needs_the_minimum_score(min_score, status):
+    assert verify(SAM, "He has 5.", {"diff(N1,N2)": 0.7}, min_score=min_score).figures[0].status == status
+
+
+def test_a_clash_of_currencies_is_named():
+    [claim] = verify("It costs $50.", "It costs €50.", {"N1": 1.0}).claims
+    assert claim.label == "neutral" and "USD" in claim.reason and "EUR" in claim.reason
+
+
+@pytest.mark.parametrize(
+    ("premise", "claim", "program", "label"),
+    [
+        ("A took 4 and B took 5.", "The two shops took 9.", "add(N1,N2)", "entailment"),
+        ("A took 4 and B took 5.", "The three shops took 9.", "add(N1,N2)", "neutral"),
+        ("A ticket costs $12.", "Three tickets cost $36.", "mul(N1,Q1)", "entailment"),
+    ],
+)
+def test_one_figures_program_may_account_for_another(premise, claim, program, label):
+    assert verify(premise, claim, {}, {program: 1.0}).label == label
+
+
+@pytest.mark.parametrize(
+    ("second", "drafts", "label"),
+    [
+        ("He had 191 in all.", {"add(N1,N2)": 1.0}, "entailment"),
+        ("He had 190 in all.", {"add(N1,N2)": 1.0}, "contradiction"),
+        ("He is 9.", {}, "neutral"),
+    ],
+)
+def test_each_sentence_is_a_claim_in_the_whole_inputs_symbols(second, drafts, label):
+    verdict = verify(SAM, f"He has 5 pennies now.  {second}", {"diff(N1,N2)": 1.0}, drafts)
+    assert verdict.label == label
+    assert [claim.text for claim in verdict.claims] == ["He has 5 pennies now.", second]
+    assert [claim.e_program for claim in verdict.claims] == [
+        "diff(M1,M2)=N1",
+        "add(M1,M2)=N2" if drafts else "NULL",
+    ]
+
+
+@pytest.mark.parametrize(("condition", "label"), [("N3>N1", "entailment"), ("N3<N1", "contradiction")])
+def test_a_comparison_in_words_is_a_condition(condition, label):
+    assert verify(SALES, "Sales moved that way.", {condition: 0.9}).label == label
+
+
+@pytest.mark.parametrize(("answer", "label"), [((0.9, 0.1, 0), "entailment"), ((0.02, 0.9, 0.08), "neutral")])
+def test_a_right_figure_about_the_wrong_thing_is_not_entailed(answer, label):
+    pipeline, read = with_classifier(answer, {"N1": 1.0})
+    verdict = pipeline.predict("350 fans came.", "More than 300 officers came.")
+    assert (verdict.label, verdict.figures[0].status) == (label, "supported")
+    assert read == [("350 fans came.", "350 officers came.")]
+
+
+def test_the_classifier_reads_no_computed_figure_and_reads_a_row_as_prose():
+    pipeline, read = with_classifier((0.1, 0.8, 0.1), {"add(N1,N2)": 1.0})
+    table = "| Shop | North | South |\n|---|---|---|\n| Sales | $4 | $5 |"
+    assert pipeline.predict(table, "Sales were $9 in all.").label == "entailment"
+    assert read == [("Sales: $4 (North), $5 (South).", "Sales were a certain amount in all.")]
+
+
+def test_the_classifier_cannot_entail_a_figure_that_nothing_checked():
+    pipeline, _ = with_classifier((0.98, 0.01, 0.01))
+    assert pipeline.predict(SAM, "He had 95.").label == "neutral"
+    assert pipeline.predict(SAM, "He had pennies.").label == "entailment"
+
+
+def test_a_gate_gives_nothing_to_a_status_that_no_program_shows():
+    gate = Gate([[1.0, 0.0]], [[0.0, 0.0, 9.0], [0.0, 0.0, 0.0], [0.0, 0.0, 0.0]])
+    assert gate.probabilities([1.0], [False, True, True]) == [0.0, 0.5, 0.5]
+    with pytest.raises(nspdsl.InputError, match="damaged"):
+        ClaimGates.read({"figures": {"weights": []}})
