@@ -85,7 +85,7 @@ def compare(quantity: Node, gap: Gap, prepared: Prepared, language: Language | N
     if _is_negated(figure, prepared.sources[1]) and not _is_negated_too(quantity, prepared):
         programs = programs[1], programs[0]
     results = [run(unparse(program), prepared, language=language) for program in programs]
-    if failure := next((each for each in results if isinstance(each, Null)), None):
+    if (failure := next((each for each in results if isinstance(each, Null)), None)) is not None:
         cause = str(UnitClashError(*failure.units)) if failure.units else failure.reason
         return Comparison(quantity, Status.UNSUPPORTED, programs, reason=cause)
     status = _STATUSES.get(label_from(*results) or Label.NEUTRAL, Status.UNSUPPORTED)
@@ -186,6 +186,9 @@ class _Numbers:
     def _stated_bound(self) -> Bound | None:
         figure = self._figure
         if figure.qualifier is None:
+            # Copied from the source, "within 30 days" states a term, which must be the same.
+            if self._names - {"convert"} and self._claim[: figure.start].lower().endswith("within "):
+                return BOUNDS["up to"]
             return (
                 BOUNDS["over"]
                 if _PASSES.search(self._claim, max(figure.start - 20, 0), figure.start)

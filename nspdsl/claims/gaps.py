@@ -151,7 +151,7 @@ def _hidden(tag: Tag, text: str) -> str:
     """The gap keeps the figure's unit and kind, but not its scale, which is part of what is claimed."""
     if tag.type is not Type.NUMBER:
         return f"{GAP} ({tag.type})"
-    if is_bare_year(tag, text) or tag.period:
+    if is_bare_year(tag, text) or (tag.period and not tag.cell):
         return f"{GAP} (year)"
     if is_a_share(tag):
         return f"{GAP} (fraction)"

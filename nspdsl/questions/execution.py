@@ -52,7 +52,7 @@ def _candidate(tree: Node, excerpt: Excerpt, language: Language | None) -> Candi
     )
     listed = [compile(unparse(each), language=language).explain(whole) for each in items]
     parts = [(each.value, each.unit) for each in listed or [explanation] if not isinstance(each.value, Null)]
-    scale = 1 if items else _scale_shown(tree, value, whole)
+    scale = 1 if items or explanation.unit == "percent" else _scale_shown(tree, value, whole)
     texts = tuple(answer_text(each, question, scale).strip() for each, _ in parts)
     if not all(texts):
         return None

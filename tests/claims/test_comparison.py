@@ -77,6 +77,7 @@ def test_a_figure_is_compared_at_its_own_precision(premise, claim, program, stat
         ("It took 6 months.", "It was repaid over 6 months.", "M1", S),
         ("About 500 came.", "503 came.", "M1", U),
         ("About 500 came.", "700 came.", "M1", R),
+        ("It is due within 30 days.", "It is due within 45 days.", "M1", R),
         ("It holds 350.", "It holds between 360 and 400.", "M1", R),
         (
             "It was sent on 3 May 2024 and paid on 28 May 2024.",

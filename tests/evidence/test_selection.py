@@ -27,7 +27,7 @@ def excerpt(passage, question, limit):
 def test_a_row_comes_whole_with_its_headers_its_section_and_its_scale():
     asked = excerpt(REPORT, "What did Zanzibar cost?", 50)
     [case] = split_cases(nspdsl.prepare(premise=REPORT, hypothesis="Zanzibar cost 7.5 million."), 280, words)
-    for local in asked.local, case.excerpt.local:
+    for local in asked.local, case.questions[0].local:
         for part in "(in millions):", "| | FY25 | FY24 |", "| Overseas: | | |", "| Zanzibar | 7.5 | (2.0) |":
             assert part in local.sources[0]
         assert [tag.value for tag in local.tags if tag.row == "Overseas: Zanzibar"] == [7_500_000, -2_000_000]

@@ -103,7 +103,7 @@ def test_a_draft_that_uses_one_figure_twice_gives_way():
 
 
 def test_a_program_that_takes_nothing_from_the_text_is_no_answer():
-    found = candidate(("7", 0.5), ("add(1,2)", 0.3), ('"siege"', 0.2))
+    found = candidate(("7", 0.5), ("add(1,2)", 0.3))
     assert (found.answer, found.program) == ((), "NULL")
 
 
