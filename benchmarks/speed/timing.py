@@ -11,15 +11,21 @@ from statistics import median
 Side = Callable[[int], object]
 
 
-def race(title: str, sides: Mapping[str, Side], rounds: int, items: int = 1) -> None:
+def race(
+    title: str,
+    sides: Mapping[str, Side],
+    rounds: int,
+    items: int = 1,
+    clock: Callable[[], float] = time.perf_counter,
+) -> None:
     """Each side gets the round's number, from 1. The first is ours, and the others are set against it."""
     times: dict[str, list[float]] = {name: [] for name in sides}
     for number in range(1, rounds + 1):
         for name in list(sides)[:: 1 if number % 2 else -1]:
             gc.collect()
-            started = time.perf_counter()
+            started = clock()
             sides[name](number)
-            times[name].append((time.perf_counter() - started) / items)
+            times[name].append((clock() - started) / items)
     ours = median(next(iter(times.values())))
     print(f"  {title}")
     for index, (name, each) in enumerate(times.items()):

@@ -79,8 +79,8 @@ def split_cases(prepared: Prepared, limit: int, count_tokens: Callable[[str], in
         is_compared = not gaps or (
             directions_in(claim) and not any(gap.direction or not gap.figure.symbol for gap in gaps)
         )
-        questions = [_excerpt(passage, evidence, lead + gap.question) for gap in gaps]
-        condition = _excerpt(passage, evidence, condition_question(lead + claim)) if is_compared else None
+        questions = [_excerpt(premise, evidence, lead + gap.question) for gap in gaps]
+        condition = _excerpt(premise, evidence, condition_question(lead + claim)) if is_compared else None
         cases.append(Case(prepared, span, subject, tuple(gaps), tuple(questions), condition, evidence))
         last = subject or claim
     return cases
@@ -132,8 +132,13 @@ def _as_passage(premise: Document) -> Document:
     return passage
 
 
-def _excerpt(passage: Document, evidence: tuple[Span, ...], question: str) -> Excerpt:
-    whole = assemble({"N": passage, "Q": tagged(question, "Q")})
-    if evidence == (Span(0, len(passage.text)),):
+def asked_of(premise: Document, question: str) -> Prepared:
+    """The premise as the question's passage. It keeps its own tags, which may be saved ones."""
+    return assemble({"N": _as_passage(premise), "Q": tagged(question, "Q")})
+
+
+def _excerpt(premise: Document, evidence: tuple[Span, ...], question: str) -> Excerpt:
+    whole = asked_of(premise, question)
+    if evidence == (Span(0, len(premise.text)),):
         return Excerpt(whole, whole, evidence, {tag.symbol: tag for tag in whole.tags})
     return Excerpt.of(whole, evidence, Span(0, len(question)))

@@ -163,8 +163,10 @@ class _Numbers:
         ):
             return call("mul", quantity, Literal(100))
         # Prose leaves out a factor's unit: the 5 of "4 metres by 5", or the 14 of "14 an hour, for 3 hours".
-        is_product = "mul" in self._names and unit and not is_currency(unit) and unit != "percent"
-        return bare(quantity, unit) if is_product and not units_agree(unit, figure.unit) else quantity
+        if "mul" not in self._names or not unit or is_currency(unit) or units_agree(unit, figure.unit):
+            return quantity
+        is_a_factor = {"length", CLOCK, CALENDAR} & {*kinds_of(unit)} or is_currency(figure.unit)
+        return bare(quantity, unit) if is_a_factor and unit != "percent" else quantity
 
     def _signed(self, quantity: Node) -> Node:
         """The quantity as the claim words it, in which "fell 4%" has no minus."""

@@ -89,6 +89,10 @@ class Program:
         self._over_integers = shortcut(self._nodes, over_ratios=False) if self.error is None else None
         self._plans_by_types: dict[tuple[Type, ...], _Plan | Null] = {}
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Its closures can't be pickled, and are quick to make again.
+        return Program, (self.source, self._table)
+
     def __call__(self, bindings: Bindings = None) -> Value | Null:
         """The program's value, or the `Null` that says why it has none."""
         if self._over_integers is None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from typing import Any, Final, TypeVar, overload
 
 from nspdsl.errors import InputError
@@ -33,6 +34,11 @@ class Table:
         self.by_name: dict[str, list[Signature]] = {}
         for signature in signatures:
             self.by_name.setdefault(signature.name, []).append(signature)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # The built-in functions are closures, so they travel by their place.
+        places = {id(signature): place for place, signature in enumerate(BUILT_IN_SIGNATURES)}
+        return _unpickled_table, (tuple(places.get(id(each), each) for each in self.signatures),)
 
 
 BUILT_IN_TABLE: Final = Table(BUILT_IN_SIGNATURES)
@@ -89,32 +95,31 @@ class Language:
                 kept.append(known)
             elif not (known.gives_way or (same_calls and known.implementation not in _BUILT_IN)):
                 raise InputError(f"{signature} clashes with {known}: give it another name or other types")
-        self.table = Table((*kept, replace(signature, implementation=_guarded(signature))))
+        self.table = Table((*kept, replace(signature, implementation=partial(_guarded, signature))))
 
 
 def table_of(language: Language | None) -> Table:
     return BUILT_IN_TABLE if language is None else language.table
 
 
-def _guarded(signature: Signature) -> Callable[..., Value]:
+def _guarded(signature: Signature, *arguments: Value) -> Value:
     """A user's function with exact numbers going in, and only a value of its declared type coming out."""
+    try:
+        returned: object = signature.implementation(*map(_with_fractions, arguments))
+        if returned is None:
+            raise NoValueError("it returned None")
+        result = to_value(returned)
+    except (ArithmeticError, ValueError) as error:
+        cause = "division by zero" if isinstance(error, ZeroDivisionError) else str(error)
+        raise NoValueError(f"{signature.name} has no value: {shorten(cause or repr(error), 200)}") from None
+    if type_of(result) is not signature.result:
+        raise NoValueError(f"{signature.name} returned a {type_of(result)}, not a {signature.result}")
+    return result
 
-    def call(*arguments: Value) -> Value:
-        try:
-            returned: object = signature.implementation(*map(_with_fractions, arguments))
-            if returned is None:
-                raise NoValueError("it returned None")
-            result = to_value(returned)
-        except (ArithmeticError, ValueError) as error:
-            cause = "division by zero" if isinstance(error, ZeroDivisionError) else str(error)
-            raise NoValueError(
-                f"{signature.name} has no value: {shorten(cause or repr(error), 200)}"
-            ) from None
-        if type_of(result) is not signature.result:
-            raise NoValueError(f"{signature.name} returned a {type_of(result)}, not a {signature.result}")
-        return result
 
-    return call
+def _unpickled_table(entries: tuple[int | Signature, ...]) -> Table:
+    signatures = tuple(BUILT_IN_SIGNATURES[each] if isinstance(each, int) else each for each in entries)
+    return BUILT_IN_TABLE if entries == tuple(range(len(BUILT_IN_SIGNATURES))) else Table(signatures)
 
 
 def _with_fractions(value: Value) -> Value:

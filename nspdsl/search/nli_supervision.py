@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import permutations, product
 
+from nspdsl.claims.cases import asked_of
 from nspdsl.claims.comparison import compare, is_a_change
 from nspdsl.claims.gaps import Gap, condition_question, gaps_in
 from nspdsl.claims.labels import Label, Status, label_from
@@ -21,7 +22,7 @@ from nspdsl.language.syntax import COMPARISONS
 from nspdsl.printing import format_value
 from nspdsl.questions.answers import NO_ANSWER, Answer, AnswerType
 from nspdsl.search.forms import as_a_fall, canonical
-from nspdsl.tagging import Prepared, prepare
+from nspdsl.tagging import Prepared
 from nspdsl.tagging.directions import OPPOSITES, direction_word
 from nspdsl.tagging.document import tagged
 from nspdsl.text.gaps import GAP
@@ -76,9 +77,8 @@ def gap_question(
 ) -> QaExample | None:
     """The gap as a question, for programs in the symbols of the premise and the hypothesis."""
     premise, hypothesis = prepared.documents
-    asked = prepare(passage=premise.text, question=gap.question)
-    places = {tag.start: tag.symbol for tag in asked.documents[0].tags}
-    names = {tag.symbol: places[tag.start] for tag in premise.tags if tag.start in places}
+    asked = asked_of(premise, gap.question)
+    names = {tag.symbol: f"N{tag.symbol[1:]}" for tag in premise.tags}
     stated = {tag.value: tag.symbol for tag in asked.documents[1].tags}
     names |= {
         tag.symbol: stated[tag.value] for tag in hypothesis.tags if tag.value in stated and tag != gap.figure
@@ -122,12 +122,14 @@ def _question(asked: Prepared, programs: Sequence[Node], language: Language | No
         return QaExample(asked.sources[0], asked.sources[1], NO_ANSWER) if programs[0] == NullWord() else None
     text = format_value(value)
     answer = Answer.read({"true": "yes", "false": "no"}.get(text, text)) or Answer((text,), AnswerType.SPAN)
-    return QaExample(asked.sources[0], asked.sources[1], answer, tuple(map(unparse, programs)))
+    is_saved = asked.documents[0].tags != tagged(asked.sources[0], "N").tags
+    tags = [tag.to_json() for tag in asked.tags] if is_saved else None
+    return QaExample(asked.sources[0], asked.sources[1], answer, tuple(map(unparse, programs)), tags)
 
 
 def _condition(prepared: Prepared, program: Node, language: Language | None) -> QaExample:
     premise, hypothesis = prepared.sources
-    asked = prepare(passage=premise, question=condition_question(hypothesis))
+    asked = asked_of(prepared.documents[0], condition_question(hypothesis))
     names = {tag.symbol: f"N{tag.symbol[1:]}" for tag in prepared.documents[0].tags}
     known = names.keys() >= set(symbols_in(program))
     row = _question(asked, [rename(program, names)], language) if known else None

@@ -127,9 +127,10 @@ def test_a_long_passage_is_read_in_part_and_offsets_and_symbols_are_the_whole_te
 
 
 @pytest.mark.parametrize("passage", ["No figures here.", "?!", "漢字 </s> @N1 \ud83d 5", "7 " * 2000])
-def test_any_passage_gets_an_answer_and_never_null(answerer, passage):
+def test_any_passage_gets_a_guess_and_never_null(answerer, passage):
     response = answerer.predict(passage, "How many?")
-    assert response.answer and response.program != "NULL"
+    assert response.guess.answer and response.guess.program != "NULL"
+    assert bool(response.answer) == (response.score >= 0.5) == (response.reason is None)
 
 
 def test_empty_texts_and_a_long_question_are_refused(answerer):
@@ -244,7 +245,7 @@ def test_all_weights_can_be_trained_with_adamw_as_in_the_paper(config, file, tmp
     train_qa([file], tmp_path, config=config | paper | {"gate": {"inputs": "text"}})
     names = load_file(tmp_path / "decoder.safetensors")
     assert any("fc1.weight" in name for name in names) and not any("lora" in name for name in names)
-    assert QuestionAnswerer.from_pretrained(tmp_path).predict(ROWS[0]["passage"], "Who?").answer
+    assert QuestionAnswerer.from_pretrained(tmp_path).predict(ROWS[0]["passage"], "Who?").guess.answer
 
 
 def test_two_processes_train_the_same_weights_as_one(config, file, tmp_path, train_on_two_processes):
@@ -276,7 +277,7 @@ def test_ask_and_eval_write_pages_and_tables(trained, tmp_path):
     file, page = write(tmp_path / "rows.jsonl", [rows[0], rows[1] | {"answer": 999}]), tmp_path / "page.html"
     flags = "--model", trained, "--column", "passage=text", "--html", page
     assert invoke("ask", "--file", file, "--out", tmp_path / "out.csv", *flags).stdout == ""
-    assert (tmp_path / "out.csv").read_text().splitlines()[1].startswith("Ann-0,28,28,program,")
+    assert (tmp_path / "out.csv").read_text().splitlines()[1].startswith("Ann-0,28,28,,program,")
     assert page.read_text().count("<article>") == 2 and "<code>diff</code> → <b>28</b>" in page.read_text()
     assert invoke("eval", "qa", file, *flags).exit_code == 0
     assert page.read_text().count("<details") == 1 and "expected 999" in page.read_text()

@@ -81,7 +81,7 @@ def with_texts(program, annotation):
         (SIEGE, "How many towns did the duke take?", 3, 'count("Arles","Brest","Caen")'),
         ("Ann ran 5 km and Bob 3 km.", "How much farther did Ann run?", "2 km", "diff([5],[3])"),
         ("The hall has 1200 seats in 40 rows.", "How many seats per row?", 30, "div([1200],[40])"),
-        ("1 of 4 cakes was eaten.", "What percent of the cakes was eaten?", "25%", "mul(div([1],[4]),100)"),
+        ("1 of 4 cakes was eaten.", "What percent of the cakes was eaten?", "25%", "percent([1],[4])"),
         (SIEGE, "When did the siege begin?", "May 7, 1487", "[7 May 1487]"),
         ("Ida bought 4 bags of 6 figs and ate 5.", "How many figs are left?", 19, "diff(mul([4],[6]),[5])"),
     ],

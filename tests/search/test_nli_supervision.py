@@ -13,7 +13,7 @@ E, N, C = Label
 
 
 def programs(*examples):
-    return [(row.e_program, row.c_program) for row in supervise_claims(examples).rows]
+    return [(row.question, row.programs) for row in supervise_claims(examples).rows]
 
 
 def test_programs_are_found_for_an_entailed_row_and_its_refuted_twin():
@@ -23,19 +23,19 @@ def test_programs_are_found_for_an_entailed_row_and_its_refuted_twin():
         NliExample(premise, "She has 14 pens.", E),
         NliExample(premise, "She has 9 cups.", C),
         NliExample(premise, "She has 9 hats.", N),
-    ) == [("diff(M1,M3)=N1", "diff(M1,M3)!=N1")] * 2 + [("NULL", "NULL")]
+    ) == [("She has ___ pens.", ("diff(N1,N3)",))] * 2 + [("She has ___ hats.", ())]
 
 
 def test_an_ambiguous_row_teaches_nothing():
     assert programs(NliExample("2 boxes hold 2 each.", "They hold 4.", E)) == []
 
 
-def test_one_supplied_program_implies_the_other_and_saved_tags_win():
+def test_a_supplied_program_fills_the_gap_and_saved_tags_win():
     tags = [
         {"symbol": "M7", "start": 0, "end": 4, "value": 2},
         {"symbol": "N1", "start": 0, "end": 1, "value": 2},
     ]
-    assert programs(NliExample("Both came.", "2 came.", E, "M7 = N1", tags=tags)) == [("M7=N1", "M7!=N1")]
+    assert programs(NliExample("Both came.", "2 came.", E, "M7 = N1", tags=tags)) == [("___ came.", ("N7",))]
 
 
 @pytest.mark.parametrize(

@@ -34,13 +34,13 @@ class Writer:
 
 
 def test_a_question_is_answered():
-    response = QuestionPipeline(Writer(("diff(N1,N2)",))).predict(SAM, "How many are left?")
+    response = QuestionPipeline(Writer("diff(N1,N2)")).predict(SAM, "How many are left?")
     assert (response.answer, response.program, response.score) == (("5",), "diff(N1,N2)", 1.0)
     assert "diff(N1,N2)" in response.to_html()
 
 
 def test_a_claim_is_checked():
-    pipeline = ClaimPipeline(Writer(("diff(M1,M2)=N1", "diff(M1,M2)!=N1")))
+    pipeline = ClaimPipeline(Writer("diff(N1,N2)"))
     verdicts = pipeline.predict_batch([(SAM, "He has 5."), (SAM, "He has 6.")])
     assert [verdict.label for verdict in verdicts] == ["entailment", "contradiction"]
 
@@ -56,17 +56,17 @@ tests["test_a_question_is_answered"](), tests["test_a_claim_is_checked"]()
 
 
 def test_invalid_drafts_are_dropped_and_eval_counts_them():
-    bad = ("diff(N1",), ('add(N1,"Sam")',), ("N9",), ("nope(N1)",), (), ("N1", "N2"), ("(" * 5000,)
+    bad = "diff(N1", 'add(N1,"Sam")', "N9", "nope(N1)", "", "N1 N2", "(" * 5000
     example = QaExample(SAM, "How many are left?", Answer.read("5"))
-    scores = QaEvaluation(QuestionPipeline(Writer(*bad, ("NULL",), ("diff(N1,N2)",))), [example]).scores()
+    scores = QaEvaluation(QuestionPipeline(Writer(*bad, "NULL", "diff(N1,N2)")), [example]).scores()
     assert (scores["f1"], scores["programs"], scores["invalid_programs"]) == (100, 9, 7)
 
 
-@pytest.mark.parametrize("draft", [("M1=", "1=0"), ("M1=N1", "M9=N1"), ("M1", "M2"), ("M1=N1",)])
+@pytest.mark.parametrize("draft", ["N1=", "N9", "M1", 'add(N1,"Sam")'])
 def test_a_claim_with_only_an_invalid_draft_is_neutral(draft):
     pipeline = ClaimPipeline(Writer(draft))
-    [claim] = pipeline.draft(pipeline.cases(nspdsl.prepare(premise=SAM, hypothesis="He has 5.")))
-    assert claim.votes.invalid == 1
+    [claim] = pipeline.read(pipeline.cases(nspdsl.prepare(premise=SAM, hypothesis="He has 5.")))
+    assert claim.figures[0].votes.invalid == 1
     assert pipeline.predict(SAM, "He has 5.").label == "neutral"
 
 
@@ -75,9 +75,6 @@ def test_no_draft_raises(data):
     question, claim = "How many days more than 4 June?", "He ran about 6 km, or 10%, on 3 May."
     asked = nspdsl.prepare(passage=DIARY, question=question)
     source = data.draw(programs(bindings=asked.bindings, texts=asked.sources)).source
-    response = QuestionPipeline(Writer((source,), (source[:-1],))).predict(DIARY, question)
-    assert bool(response.answer) == (response.program != "NULL")
-    claimed = nspdsl.prepare(premise=DIARY, hypothesis=claim)
-    conditions = programs(bindings=claimed.bindings, result_type=nspdsl.Type.BOOLEAN)
-    pair = data.draw(conditions).source, data.draw(conditions).source
-    assert ClaimPipeline(Writer(pair)).predict(DIARY, claim).claims[0].e_program
+    response = QuestionPipeline(Writer(source, source[:-1])).predict(DIARY, question)
+    assert bool(response.guess.answer) == (response.guess.program != "NULL")
+    assert ClaimPipeline(Writer(source)).predict(DIARY, claim).claims[0].e_program

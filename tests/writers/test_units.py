@@ -14,8 +14,8 @@ from nspdsl.writers import Draft, Drafts
 class Writing:
     max_tokens, count_tokens = 500, len
 
-    def __init__(self, *programs):
-        self.drafts = Drafts(0.0, (Draft(programs),))
+    def __init__(self, program):
+        self.drafts = Drafts(0.0, (Draft(program),))
 
     def write(self, inputs):
         return [self.drafts] * len(inputs)
@@ -47,7 +47,7 @@ class Writing:
         ("In 1990 he was 25 years old.", "When was he born?", "diff(N1,N2)", "1965", 1965, "year"),
         ("It is 4 metres by 5.", "What is its area?", "mul(N1,N2)", "20", 20, "metre"),
         ("$100, at 5 a ticket.", "How many tickets?", "div(N1,N2)", "20", 20, "USD"),
-        ("12 hours over 4 days.", "How many hours a day?", "div(N1,N2)", "3 hours", 3, "hour"),
+        ("12 hours over 4 days.", "How many hours a day?", "per(N1,N2)", "3 hours", 3, "hour"),
         ("12 hours of 4 days.", "What share is that?", "div(N1,N2)", "0.125", 0.125, None),
     ],
 )
@@ -70,20 +70,23 @@ def test_the_search_finds_a_rate():
 @pytest.mark.parametrize(
     ("premise", "claim", "quantity", "label"),
     [
-        ("It is 5 km.", "It is 3.1 miles.", "M1", "entailment"),
-        ("It is 5 km.", "It is 3.4 miles.", "M1", "contradiction"),
-        ("It is over 5 km and then 800 m.", "It is 5,500 m.", "add(M1,M2)", "contradiction"),
-        ("She worked 24 hours in four days.", "She averaged six hours.", "div(M1,M2)", "entailment"),
-        ("She worked 24 hours in four days.", "She averaged five hours.", "div(M1,M2)", "contradiction"),
-        ("It is 4 metres by 5.", "It covers 20 square metres.", "mul(M1,M2)", "entailment"),
-        ("It burns 14 an hour for 3 hours.", "It burns 42 litres.", "mul(M1,M2)", "entailment"),
-        ("There are 3 bags of 5 kg.", "They make 15 litres.", "mul(M1,M2)", "neutral"),
+        ("It is 5 km.", "It is 3.1 miles.", "N1", "entailment"),
+        ("It is 5 km.", "It is 3.4 miles.", "N1", "contradiction"),
+        ("It is over 5 km and then 800 m.", "It is 5,500 m.", "add(N1,N2)", "contradiction"),
+        ("She worked 24 hours in four days.", "She averaged six hours.", "per(N1,N2)", "entailment"),
+        ("She worked 24 hours in four days.", "She averaged five hours.", "per(N1,N2)", "contradiction"),
+        ("It is 4 metres by 5.", "It covers 20 square metres.", "mul(N1,N2)", "entailment"),
+        ("It burns 14 an hour for 3 hours.", "It burns 42 litres.", "mul(N1,N2)", "entailment"),
+        ("There are 3 bags of 5 kg.", "They make 15 litres.", "mul(N1,N2)", "neutral"),
     ],
 )
 def test_a_claim_is_checked_in_its_own_unit(premise, claim, quantity, label):
-    assert ClaimPipeline(Writing(f"{quantity}=N1", f"{quantity}!=N1")).predict(premise, claim).label == label
+    assert ClaimPipeline(Writing(quantity)).predict(premise, claim).label == label
 
 
 def test_a_clash_names_both_units():
-    [claim] = ClaimPipeline(Writing("M1=N1", "M1!=N1")).predict("It cost $5.", "It cost €5.").claims
-    assert (claim.label, claim.reason) == ("neutral", "the units differ: USD and EUR")
+    [claim] = ClaimPipeline(Writing("N1")).predict("It cost $5.", "It cost €5.").claims
+    assert (claim.label, claim.reason) == (
+        "neutral",
+        'the source doesn\'t settle "€5": the units differ: USD and EUR',
+    )

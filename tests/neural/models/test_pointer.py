@@ -5,13 +5,12 @@ from nspdsl.errors import InputError
 from nspdsl.evidence.tokens import tokens_and_places
 from nspdsl.neural.models.decoder import ProgramDecoder
 from nspdsl.settings import DecoderSettings
-from nspdsl.values import Type
 
 
 @pytest.fixture(scope="module")
 def decoder(tiny_config):
     settings = DecoderSettings(tiny_config["decoder"]["base_model"], max_program_tokens=12)
-    return ProgramDecoder(settings, nspdsl.Language().signatures, Type.BOOLEAN, quotes=True).eval()
+    return ProgramDecoder(settings, nspdsl.Language().signatures, quotes=True).eval()
 
 
 def test_each_tag_points_at_its_own_words_whatever_the_blanks(decoder):
@@ -37,9 +36,9 @@ def test_a_symbol_is_one_token_but_stays_text_between_quotes(decoder):
 def test_an_untrained_decoder_writes_only_programs_over_each_inputs_own_symbols(decoder):
     premises = "No figures.", "A \x000\x00 B 4.", "On 3 May 1942 at 14:35, 7 of 9 left."
     inputs = [nspdsl.prepare(premise=premise, hypothesis="Some did.") for premise in premises]
-    for prepared, drafts in zip(inputs, decoder.write(inputs, count=2), strict=True):
+    for prepared, drafts in zip(inputs, decoder.write(inputs), strict=True):
         assert drafts.drafts
-        for program in (program for draft in drafts.drafts for program in draft.programs):
+        for program in (draft.program for draft in drafts.drafts):
             result = nspdsl.run(program, prepared)
             assert nspdsl.compile(program).tree is not None
             assert not isinstance(result, nspdsl.Null) or "unbound" not in result.reason

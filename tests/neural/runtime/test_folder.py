@@ -75,8 +75,8 @@ def test_a_truncated_file_gets_one_line(task, file):
 @pytest.mark.parametrize("task", COMMANDS)
 def test_a_newer_format_gets_one_line(task):
     path = Path(task, "config.json")
-    path.write_text(json.dumps(json.loads(path.read_text()) | {"format_version": 2}))
-    check_one_line(COMMANDS[task], "has format 2")
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"format_version": 3}))
+    check_one_line(COMMANDS[task], "has format 3")
 
 
 @pytest.mark.parametrize("task", COMMANDS)

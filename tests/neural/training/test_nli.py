@@ -55,21 +55,20 @@ def test_a_trained_model_writes_the_programs_it_was_taught(trained, rows):
 
 
 def test_the_classifier_is_loaded_only_when_needed(trained, rows):
-    verifier = Verifier.from_pretrained(trained)
-    verifier.predict(premise=rows[0]["premise"], hypothesis=rows[0]["hypothesis"])
-    assert "classifier" not in vars(verifier)
-    verifier.predict(premise=rows[4]["premise"], hypothesis=rows[4]["hypothesis"])
-    assert "classifier" in vars(verifier)
+    for expert, is_loaded in ("program", False), ("programs-first", True):
+        verifier = Verifier.from_pretrained(trained, expert=expert)
+        verifier.predict(premise=rows[0]["premise"], hypothesis=rows[0]["hypothesis"])
+        assert ("classifier" in vars(verifier)) == is_loaded
 
 
 def test_the_folder_holds_a_config_and_half_precision_adapters(trained):
     assert sorted(os.listdir(trained)) == ["classifier.safetensors", "config.json", "decoder.safetensors"]
     config = json.loads((trained / "config.json").read_text())
-    assert config["format_version"] == 1
+    assert config["format_version"] == 2
     assert "add(number, ...) -> number" in config["signatures"]
     assert not any(signature.startswith("mul") for signature in config["signatures"])
     assert config["training"][0]["command"] == "nspdsl train nli rows.jsonl --out model --dev rows.jsonl"
-    assert json.loads((trained / "config.json").read_text())["features_version"] == 1
+    assert json.loads((trained / "config.json").read_text())["features_version"] == 2
     weights = load_file(trained / "decoder.safetensors")
     assert all("lora" in name or name.startswith("pointer.") for name in weights)
     assert {weight.dtype for weight in weights.values()} == {torch.float16}
@@ -192,7 +191,7 @@ def test_training_never_overwrites_a_model(trained, rows_file):
         ("config.json", lambda data: data[:50], "can't read the model's"),
         (
             "config.json",
-            lambda data: data.replace(b'"format_version": 1', b'"format_version": 9'),
+            lambda data: data.replace(b'"format_version": 2', b'"format_version": 9'),
             "format 9",
         ),
         ("config.json", lambda data: data.replace(b'"rank": 16', b'"rank": 4'), "don't fit the base model"),
@@ -220,7 +219,7 @@ def test_verify_and_eval_write_pages(trained, rows, tmp_path):
     page, file = tmp_path / "page.html", tmp_path / "rows.json"
     texts = "--premise", rows[1]["premise"], "--hypothesis", rows[1]["hypothesis"]
     assert invoke("verify", *texts, "--model", trained, "--html", page).stdout.startswith("contradiction")
-    assert 'class="region contradiction"' in page.read_text() and "<b>13</b>" in page.read_text()
+    assert 'class="region refuted"' in page.read_text() and "<b>13</b>" in page.read_text()
     file.write_text(json.dumps([rows[1], rows[0] | {"label": "NEUTRAL"}]))
     assert invoke("eval", "nli", file, "--model", trained, "--html", page).exit_code == 0
     assert page.read_text().count("<details") == 1 and "said entailment; expected neutral" in page.read_text()
