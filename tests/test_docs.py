@@ -18,7 +18,7 @@ from nspdsl.cli.commands import app
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # Its last digit differs between processors.
-SCORE = re.compile(r"score \d\.\d+")
+SCORE = re.compile(r"scores? \d\.\d+")
 
 
 def blocks(page, language):
@@ -46,7 +46,7 @@ def test_commands_print_what_is_shown(page, in_a_clone):
             program, *arguments = shlex.split(command.replace("python bootstrap.py", "nspdsl"))
             assert program == "nspdsl", "what the tests can't run goes in an sh block"
             result = CliRunner().invoke(app, arguments)
-            assert result.exit_code == int(shown.startswith("NULL")), result.output
+            assert result.exit_code == int(shown.startswith(("NULL", "No answer"))), result.output
             if shown:
                 assert SCORE.sub("", result.output) == SCORE.sub("", shown)
             written = re.findall(r"--(?:out|html|plot) (\S+)", command)

@@ -6,7 +6,7 @@ import sys
 
 NAMES = {
     "nspdsl": "run compile tag prepare Language Program Prepared Tag Number Date Time Duration Pair Type "
-    "read_document Null InputError LimitError __version__",
+    "read_document Null InputError LimitError WriterError ask verify ChatWriter __version__",
     "nspdsl.data.fields": "RowFile",
     "nspdsl.data.nli": "read_nli",
     "nspdsl.data.qa": "read_qa",
