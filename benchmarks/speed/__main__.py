@@ -3,7 +3,17 @@ import platform
 from importlib import import_module
 
 # A child's peak memory starts from its parent's, so the suites that load models here come last.
-SUITES = "interpreting", "starting", "growth", "documents", "constraining", "decoding", "training"
+SUITES = (
+    "interpreting",
+    "starting",
+    "growth",
+    "documents",
+    "serving",
+    "verifying",
+    "constraining",
+    "decoding",
+    "training",
+)
 ON_ANY_DEVICE = SUITES[-2:]
 
 

@@ -7,8 +7,7 @@ from .timing import peak_memory, race
 _PASSAGE = "Ward kicked a 53-yard field goal, and later a 24-yard one."
 _COMMANDS = {
     "ask": ["ask", "--passage", _PASSAGE, "--question", "How many yards longer was the first kick?"],
-    "verify, by programs": ["verify", "--premise", _PASSAGE, "--hypothesis", "His kicks totalled 77 yards."],
-    "verify, by the classifier": ["verify", "--premise", _PASSAGE, "--hypothesis", "Ward is a kicker."],
+    "verify": ["verify", "--premise", _PASSAGE, "--hypothesis", "His kicks totalled 77 yards."],
 }
 
 
