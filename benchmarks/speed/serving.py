@@ -1,4 +1,4 @@
-"""Eight clients of `serve`, beside `ask --file` on the same rows, and the server's memory over many requests."""
+"""Eight clients of `serve`, beside `ask --file` on the same rows, and its memory over many requests."""
 
 import json
 import subprocess
@@ -38,14 +38,12 @@ def measure(_rounds: int) -> None:
             require_same(
                 "The answer", *([(row["id"], row["answer"]) for row in own] for own in (served, from_file))
             )
-            print(
-                f"  Rows a second: {_ROWS / seconds:.1f} served, {(_ROWS - 1) / (whole - start):.1f} from a file"
-            )
+            rates = _ROWS / seconds, (_ROWS - 1) / (whole - start)
+            print("  Rows a second: {:.1f} served, and {:.1f} from a file".format(*rates))
             for first in range(0, _REQUESTS, 1000):
                 _through_the_server(address, rows[first : first + 1000])
-                print(
-                    f"  After {first + 1000:,} more: {psutil.Process(server.pid).memory_info().rss / 2**20:,.0f} MB"
-                )
+                size = psutil.Process(server.pid).memory_info().rss / 2**20
+                print(f"  After {first + 1000:,} more: {size:,.0f} MB")
         finally:
             server.terminate()
 
