@@ -9,6 +9,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from nspdsl.claims.labels import Label
+from nspdsl.data.nli import NliExample
+
 DOCUMENTS = Path(__file__).parent / "data" / "documents"
 
 
@@ -23,6 +26,22 @@ def rows_of(split: str, part: str) -> Iterator[dict[str, Any]]:
                 else {"passage": text, "answerable": bool(row["answer"])}
             )
             yield {"id": f"{path.stem}-{number}", **own, **row}
+
+
+def document_sets(split: str) -> tuple[dict[str, list[NliExample]], dict[str, Any]]:
+    """The claims by their label, and the right figure for each false one that has a number."""
+    sets: dict[str, list[NliExample]] = {label: [] for label in Label}
+    expected = {}
+    for row in rows_of(split, "claims"):
+        start = row["hypothesis"].find(row.get("figure") or "\0")
+        marked = [[start, start + len(row["figure"])]] if start >= 0 else None
+        example = NliExample(
+            row["premise"], row["hypothesis"], Label(row["label"]), id=row["id"], marked=marked
+        )
+        sets[example.label].append(example)
+        if example.label is Label.CONTRADICTION:
+            expected[example.id] = row.get("expected")
+    return sets, expected
 
 
 def main(split: str, folder: str) -> None:

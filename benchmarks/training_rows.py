@@ -15,6 +15,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from document_rows import document_sets
 from summary_rows import summary_sets
 
 from nspdsl.claims.gaps import is_from_a_claim
@@ -93,6 +94,7 @@ def claims_for_gates(data: Path) -> list[NliExample]:
         *unfaithful,
         *rng.sample([row for row in wordy if not row.marked], len(unfaithful)),
         *on_documents,
+        *(row for own in document_sets("dev")[0].values() for row in own),
         *(row for path in sorted(here.glob("*_dev*.jsonl")) for row in read_nli(path)),
     ]
 

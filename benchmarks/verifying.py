@@ -6,34 +6,17 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from document_rows import rows_of
+from document_rows import document_sets
 from summary_rows import summary_sets
 from windows import WindowClassifier
 
 from nspdsl.claims.labels import Label
 from nspdsl.claims.verdict import Verdict
-from nspdsl.data.nli import NliExample
 from nspdsl.evaluation.nli import Evaluation
 from nspdsl.neural import Verifier
 
 # The gold figures of the false claims are rounded.
 TOLERANCE = 0.01
-
-
-def document_sets(split: str) -> tuple[dict[str, list[NliExample]], dict[str, Any]]:
-    """The claims by their label, and the right figure for each false one that has a number."""
-    sets: dict[str, list[NliExample]] = {label: [] for label in Label}
-    expected = {}
-    for row in rows_of(split, "claims"):
-        start = row["hypothesis"].find(row.get("figure") or "\0")
-        marked = [[start, start + len(row["figure"])]] if start >= 0 else None
-        example = NliExample(
-            row["premise"], row["hypothesis"], Label(row["label"]), id=row["id"], marked=marked
-        )
-        sets[example.label].append(example)
-        if example.label is Label.CONTRADICTION:
-            expected[example.id] = row.get("expected")
-    return sets, expected
 
 
 def is_corrected(verdict: Verdict, right: Any) -> bool:

@@ -15,6 +15,8 @@ from nspdsl.language.rewriting import call, symbols_in
 
 Probabilities = Mapping[Label, float]
 
+_LIKELY: Final = 0.5
+_FEW_FIGURES: Final = 8
 _COUNTED: Final = {"add", "avg", "diff"}
 
 
@@ -48,7 +50,9 @@ def status_inputs(
     )
     features += term_features(reading.gap.question, premise, "")[:3]
     features += [*with_logs([words[label] for label in Label]), 1.0] if words else [0.0] * 7
-    return features, [status is Status.UNSUPPORTED or reading.best(status) is not None for status in Status]
+    # Among many figures, the right program may be in no draft, so an unlikely rival shows nothing.
+    can_refute = sides[1].weight > (_LIKELY if len(premise.tags) > _FEW_FIGURES else 0)
+    return features, [reading.best(Status.SUPPORTED) is not None, True, can_refute]
 
 
 def find_statuses(

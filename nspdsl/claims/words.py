@@ -69,7 +69,7 @@ def _stand_in(
         found and found.status == "supported" and (is_period or claimed.type is not Type.NUMBER)
     ):
         return None
-    if source and source.value == claimed.value and not source.row and source.qualifier == claimed.qualifier:
+    if source and source.text == claimed.text and not source.row and source.qualifier == claimed.qualifier:
         return None
     if source and (source.unit == claimed.unit or not (source.unit and claimed.unit)):
         return (
