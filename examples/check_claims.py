@@ -1,10 +1,12 @@
 """Checks the figures in a generated summary against its source. Needs the `neural` extra."""
 
+from pathlib import Path
+
 import nspdsl
 
-REPORT = "The bakery baked 120 loaves on Monday and sold 85 of them."
+REPORT = nspdsl.read_document(Path(__file__).parent / "data" / "results.md")
 # Put your summariser's output here.
-SUMMARY = "The bakery had 35 loaves left. It sold 95 loaves."
+SUMMARY = "Revenue rose 11% in 2024. Net income was $38.2 million in 2024."
 
 for claim in nspdsl.verify(REPORT, SUMMARY).claims:
     print(f"{claim.label}: {claim.text}")

@@ -9,7 +9,7 @@ EXAMPLES = Path(__file__).parents[1] / "examples"
 PRINTED = {
     "interpreter.py": r"True\n25%\n33.3333333333%\ndivision by zero.*1944@N2.\n871 days\n",
     "custom_function.py": r".*margin\(N1,N2\) = 12.5\n.*built-in grammar: False\n.*new grammar: True\n",
-    "check_claims.py": r"entailment: The bakery had 35 .*contradiction: It sold 95 .*refuted: M2 gives 85\n",
+    "check_claims.py": r"entailment: Revenue .*contradiction: Net .*refuted: M\d+ gives \$54.1 million\n.*",
     "assert_figures.py": r"\$371.7 million is refuted, and the source gives \$412.6 million\n",
     "correct_figures.py": r"contradiction: [^\n]*\nentailment: [^\n]* was \$54.1 million in 2024.\n",
     "chat_model.py": r"[^\n]*N[12][^\n]* = -?\d+\n",

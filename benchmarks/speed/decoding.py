@@ -85,18 +85,17 @@ def _write_all(write: Callable[[Batch], list[str]], batches: Sequence[Batch], _r
 
 
 def _write(answerer: QuestionAnswerer, beams: int, batch: Batch) -> list[str]:
-    answerer.decoder.settings = replace(answerer.decoder.settings, beams=beams)
+    decoder = answerer.writer.decoder
+    decoder.settings = replace(decoder.settings, beams=beams)
     with computing_in(answerer.precision, answerer.device):
-        return [
-            each.drafts[0].programs[0] if each.drafts else "NULL" for each in answerer.decoder.write(batch, 1)
-        ]
+        return [each.drafts[0].program if each.drafts else "NULL" for each in decoder.write(batch)]
 
 
 def _stock(answerer: QuestionAnswerer) -> ProgramDecoder:
     """The same weights in torch's own layers."""
     folder, settings = answerer.folder, answerer.settings.decoder
     signatures = folder.signatures(answerer.language)
-    decoder = ProgramDecoder(settings, signatures, None, folder.config["quotes"], True, for_training=False)
+    decoder = ProgramDecoder(settings, signatures, folder.config["quotes"], for_training=False)
     merge_adapter(decoder, folder.weights("decoder"), settings)
     return decoder.eval()
 

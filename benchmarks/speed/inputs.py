@@ -13,7 +13,7 @@ from nspdsl.synthesis import generate_qa
 @cache
 def questions() -> list[list[QaExample]]:
     """The bundled questions that have a program, by passage."""
-    programmed = (each for each in generate_qa() if each.programs[0] != "NULL")
+    programmed = (each for each in generate_qa() if each.programs and each.programs[0] != "NULL")
     return [list(group) for _, group in groupby(programmed, lambda each: each.passage)]
 
 

@@ -13,6 +13,7 @@ from nspdsl.cli.heap import keep_freed_memory
 from nspdsl.neural.models.decoder import ProgramDecoder
 from nspdsl.neural.runtime.pretrained import has_fast_bf16
 from nspdsl.neural.training.bf16 import lean_bf16
+from nspdsl.search.nli_supervision import supervise_claims
 from nspdsl.settings import DecoderSettings
 from nspdsl.synthesis import generate_nli
 
@@ -24,13 +25,9 @@ Row = tuple[nspdsl.Prepared, list[str]]
 
 def measure(rounds: int, device: str) -> None:
     keep_freed_memory()
-    signatures = nspdsl.Language().signatures
-    claims = [each for each in generate_nli(60) if each.e_program and each.c_program][:16]
-    decoder = ProgramDecoder(DecoderSettings(), signatures, nspdsl.Type.BOOLEAN, quotes=False).to(device)
-    _race(
-        "16 claims", decoder, [(each.prepare(), [each.e_program, each.c_program]) for each in claims], rounds
-    )
-    decoder = ProgramDecoder(DecoderSettings(), signatures, None, quotes=True, questions=True).to(device)
+    decoder = ProgramDecoder(DecoderSettings(), nspdsl.Language().signatures, quotes=True).to(device)
+    gaps = [each for each in supervise_claims(list(generate_nli(60))).rows if each.programs][:16]
+    _race("16 claims", decoder, [(each.prepare(), [each.programs[0]]) for each in gaps], rounds)
     for title, passages, each in ("8 questions on 8 passages", 8, 1), ("8 questions on one passage", 1, 8):
         examples = [
             one for group in of_length(250, passages, decoder.count_tokens, each) for one in group[:each]

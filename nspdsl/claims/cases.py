@@ -69,7 +69,9 @@ def split_cases(prepared: Prepared, limit: int, count_tokens: Callable[[str], in
         # The evidence is chosen blind too, or a wrong figure would fetch its own support.
         query = _without_figures(hypothesis, span, gaps) + " " + subject
         evidence = (
-            (Span(0, len(premise.text)),) if is_whole else for_question(passage, query, limit, count_tokens)
+            (Span(0, len(premise.text)),)
+            if is_whole
+            else for_question(passage, query, limit, count_tokens, fills=False)
         )
         lead = (
             f"{subject} "
@@ -82,7 +84,9 @@ def split_cases(prepared: Prepared, limit: int, count_tokens: Callable[[str], in
         questions = [_excerpt(premise, evidence, lead + gap.question) for gap in gaps]
         condition = _excerpt(premise, evidence, condition_question(lead + claim)) if is_compared else None
         cases.append(Case(prepared, span, subject, tuple(gaps), tuple(questions), condition, evidence))
-        last = subject or claim
+        # Its figures stay behind, since they may be wrong.
+        opening = plain(hypothesis.text[span.start : gaps[0].figure.start]) + "." if gaps else claim
+        last = subject or ("" if _PRONOUN.match(claim) else opening if len(opening.split()) > 1 else claim)
     return cases
 
 

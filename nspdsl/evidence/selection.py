@@ -16,6 +16,7 @@ _TABLE = 0.6
 _MOST_CANDIDATES = 150
 _MOST_TABLES = 3
 _MOST_MISFITS = 12
+_FEW_PIECES = 12
 
 
 class Selection:
@@ -91,8 +92,12 @@ def for_question(
     limit: int,
     count_tokens: Callable[[str], int],
     needed: Sequence[Span] = (),
+    fills: bool = True,
 ) -> tuple[Span, ...]:
-    """The pieces that hold what is `needed`, then the best for the question that fit in the limit."""
+    """The pieces that hold what is `needed`, then the best for the question that fit in the limit.
+
+    Unless it `fills` the limit, it leaves out what matches nothing, except in a text of few figures.
+    """
     index, terms = index_of(document), search_terms(question)
     # Two more for each piece: for what divides it from the next, and a first word that splits otherwise.
     selection = Selection(document, lambda text: count_tokens(text) + 2)
@@ -111,7 +116,10 @@ def for_question(
     candidates = {near for at in best for near in (at - 1, at, at + 1) if 0 <= near < len(index.pieces)}
     for table in nlargest(_MOST_TABLES, tables, tables.__getitem__):
         candidates.update(index.rows[table][:_MOST_CANDIDATES])
-    candidates.update(index.with_figures[:_MOST_CANDIDATES], range(min(len(index.pieces), _MOST_CANDIDATES)))
+    if fills or not candidates:
+        candidates.update(range(min(len(index.pieces), _MOST_CANDIDATES)))
+    if fills or len(index.with_figures) <= _FEW_PIECES:
+        candidates.update(index.with_figures[:_MOST_CANDIDATES])
     ranked = sorted(sorted(candidates), key=worth, reverse=True)
     if not selection.chosen:
         selection.add_part(ranked[0], limit)

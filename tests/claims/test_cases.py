@@ -44,10 +44,17 @@ def test_a_long_premise_yields_the_sentences_that_bear_on_the_claim(template):
     [case] = cases(premise, "Sam has 5 pennies now.")
     [question] = case.questions
     assert any("Sam had 98 pennies. He spent 93." in premise[slice(*span)] for span in case.evidence)
-    assert len(question.local.sources[0].split()) <= 280
+    assert len(question.local.sources[0]) < 300
     for local in question.local.tags:
         whole = question.tags[local.symbol]
         assert premise[whole.start : whole.end] == question.local.sources[0][local.start : local.end]
+
+
+def test_a_few_figures_are_all_read_however_far_apart():
+    [case] = cases(
+        f"Sam had 98 pennies. {'The sun shone on the bay. ' * 60} Later he spent 93.", "Sam has 5."
+    )
+    assert list(case.questions[0].local.bindings.values()) == [98, 93]
 
 
 def test_the_evidence_does_not_depend_on_the_claimed_figure():
@@ -79,6 +86,11 @@ def test_a_claim_that_opens_with_a_pronoun_follows_the_last_ones_subject():
 def test_each_figure_is_hidden_in_a_question_of_its_own(claim, questions):
     asked = [gap.question for case in cases("Rain.", claim) for gap in case.gaps]
     assert asked == [question.replace("?", GAP) for question in questions]
+
+
+def test_the_subject_brings_none_of_its_own_figures():
+    _, second = cases("Zelda got 3 and won 5.", "Zelda won 6 games. She has 8.")
+    assert second.gaps and second.questions[0].local.sources[1] == f"Zelda won. She has {GAP}."
 
 
 def test_a_run_on_claim_is_cut_into_windows_and_no_figure_is_lost():

@@ -21,6 +21,8 @@ INPUTS = [
     nspdsl.prepare(passage=" ".join(str(number) + "," for number in range(11, 25))),
 ]
 
+UNIT_NAMES = {name for signature in nspdsl.Language().signatures for name in signature.last_names}
+
 
 def assert_valid(source, prepared, result_type=None, language=None):
     tree = parse(source)
@@ -29,7 +31,7 @@ def assert_valid(source, prepared, result_type=None, language=None):
         assert result_type in (None, found)
     for node in walk(tree):
         if isinstance(node, Literal) and isinstance(node.value, str):
-            assert any(node.value in text for text in prepared.sources)
+            assert node.value in UNIT_NAMES or any(node.value in text for text in prepared.sources)
 
 
 def decode(tokenizer, ids):

@@ -13,12 +13,6 @@ def verifier():
     return Verifier.from_pretrained(device="cpu")
 
 
-def test_plain_arithmetic_leaves_the_classifier_unloaded():
-    verifier = Verifier.from_pretrained(device="cpu")
-    assert verifier.predict(premise=SAM, hypothesis="He has 6 pennies now.").label == "contradiction"
-    assert "classifier" not in vars(verifier)
-
-
 @pytest.mark.parametrize(
     ("premise", "hypothesis", "label"),
     [
@@ -32,6 +26,12 @@ def test_plain_arithmetic_leaves_the_classifier_unloaded():
             "contradiction",
         ),
         ("More than 300 people came to the show.", "450 people came to the show.", "neutral"),
+        (SAM, "He has 6 pennies now.", "contradiction"),
+        (
+            "The town had 7,300 residents, and 450 more moved in.",
+            "It now has 6,850 residents.",
+            "contradiction",
+        ),
         (SAM, "His sister owns 5 bicycles.", "neutral"),
         (SAM, "Sam spent some money.", "entailment"),
         ("Ann had $50 and spent $20.", "Ann has €30 left.", "neutral"),

@@ -9,7 +9,7 @@ REPORT = (
 def test_questions_of_each_kind():
     expected = {
         (REPORT, "How many people does it employ in total?"): ("405",),
-        (REPORT, "How much did revenue increase?"): ("10000000",),
+        (REPORT, "How much did revenue increase?"): ("$10 million",),
         (REPORT, "Where does it have more staff, Oslo or Leeds?"): ("Leeds",),
         (REPORT, "Who founded the firm?"): ("Ida Rethe",),
         (REPORT, "In which cities does it have staff?"): ("Leeds", "Oslo"),

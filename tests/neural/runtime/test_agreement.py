@@ -39,7 +39,7 @@ def base(tmp_path):
 
 def decoder_over(base, family, for_training=True, **options):
     settings = DecoderSettings(base(family, transformers.AutoModelForSeq2SeqLM, **SEQ2SEQ | options))
-    return ProgramDecoder(settings, nspdsl.Language().signatures, None, True, True, for_training)
+    return ProgramDecoder(settings, nspdsl.Language().signatures, True, for_training=for_training)
 
 
 def classifier_over(base, family, shared_context=True, **options):
@@ -128,7 +128,7 @@ def test_a_known_kind_predicts_without_a_pass_at_load(monkeypatch):
     passes = []
     with torch.nn.modules.module.register_module_forward_hook(lambda *call: passes.append(call)):
         Believer("rules")
-        ProgramDecoder(DecoderSettings("bart"), (), None, True, for_training=False)
+        ProgramDecoder(DecoderSettings("bart"), (), True, for_training=False)
     assert not passes
 
 

@@ -18,34 +18,30 @@ needs_int8 = pytest.mark.skipif(choose_precision("auto", CPU) != "int8", reason=
 PASSAGES = "Ann had 12 pens and lost 5.", "On 3 May 1942, 7 of the 9 ships left. " * 15, "No figures."
 
 
-def decoder_for(config, questions, **options):
+def decoder_for(config, features_version=2, **options):
     settings = DecoderSettings(config["decoder"]["base_model"], max_program_tokens=14, beams=1)
     torch.manual_seed(0)
-    result = None if questions else nspdsl.Type.BOOLEAN
-    return ProgramDecoder(settings, nspdsl.Language().signatures, result, True, questions, **options).eval()
+    return ProgramDecoder(settings, nspdsl.Language().signatures, True, features_version, **options).eval()
 
 
-def inputs_for(questions):
-    names = ("passage", "question") if questions else ("premise", "hypothesis")
-    pairs = [(passage, second) for passage in PASSAGES for second in ("How many are left?", "There are 2.")]
-    return [nspdsl.prepare(**dict(zip(names, pair, strict=True))) for pair in pairs]
+def inputs():
+    questions = "How many are left?", "There are ___ of the 2."
+    return [nspdsl.prepare(passage=passage, question=asked) for passage in PASSAGES for asked in questions]
 
 
-@pytest.mark.parametrize("questions", [True, False])
-def test_the_fast_path_writes_the_programs_of_generate_under_the_constraint(tiny_config, questions):
-    decoder, inputs = decoder_for(tiny_config, questions), inputs_for(questions)
-    expected = generate_programs(decoder, inputs)
+@pytest.mark.parametrize("features_version", [None, 1, 2])
+def test_the_fast_path_writes_the_programs_of_generate_under_the_constraint(tiny_config, features_version):
+    decoder, asked = decoder_for(tiny_config, features_version), inputs()
+    expected = generate_programs(decoder, asked)
     assert len(set(expected)) > 1
-    for batch_size in 1, len(inputs):
-        batches = [inputs[at : at + batch_size] for at in range(0, len(inputs), batch_size)]
-        assert [
-            each.drafts[0].programs[0] for batch in batches for each in decoder.write(batch, 1)
-        ] == expected
+    for batch_size in 1, len(asked):
+        batches = [asked[at : at + batch_size] for at in range(0, len(asked), batch_size)]
+        assert [each.drafts[0].program for batch in batches for each in decoder.write(batch)] == expected
 
 
 def test_an_adapter_folded_in_gives_the_loss_that_it_gave_in_training(tiny_config):
-    trained, folded = decoder_for(tiny_config, True), decoder_for(tiny_config, True, for_training=False)
-    examples = [trained.example(inputs_for(True)[0], ["diff(N1,N2)"])]
+    trained, folded = decoder_for(tiny_config), decoder_for(tiny_config, for_training=False)
+    examples = [trained.example(inputs()[0], ["diff(N1,N2)"])]
     before = trained(examples).item()
     for weight in trained_weights(trained).values():
         weight.normal_(std=0.1)

@@ -15,7 +15,7 @@ def model_and_batch(request, tiny_config):
     torch.manual_seed(0)
     base = tiny_config[request.param]["base_model"]
     if request.param == "decoder":
-        model = ProgramDecoder(DecoderSettings(base), nspdsl.Language().signatures, None, False, True)
+        model = ProgramDecoder(DecoderSettings(base), nspdsl.Language().signatures, False)
         # Long enough for a line each.
         passages = [f"Ann had {count} pens and lost 4. " * 12 for count in (9, 12, 30)]
         batch = [
