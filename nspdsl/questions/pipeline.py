@@ -10,6 +10,7 @@ from nspdsl.language import Language
 from nspdsl.language.trace import Trace
 from nspdsl.limits import MAX_QUESTION_TOKENS
 from nspdsl.questions.execution import program_candidate, run_question_drafts
+from nspdsl.questions.periods import lacking_year
 from nspdsl.questions.response import Candidate, Response
 from nspdsl.questions.wording import worded
 from nspdsl.tagging import Prepared, prepare
@@ -61,7 +62,14 @@ class QuestionPipeline:
     def response(self, outputs: ExpertOutputs) -> Response:
         prepared, programs = outputs.prepared, (candidate.program for candidate in outputs.candidates)
         candidates = [worded(candidate, prepared, self.language) for candidate in self.scored(outputs)]
-        return Response.of(candidates, self.min_score, Trace.of(prepared, programs, self.language))
+        if year := lacking_year(prepared):
+            candidates = list(map(_doubted, candidates))
+        response = Response.of(candidates, self.min_score, Trace.of(prepared, programs, self.language))
+        return (
+            replace(response, reason=f"the document has nothing for {year}")
+            if year and response.reason
+            else response
+        )
 
     def run_experts(self, inputs: Sequence[Prepared]) -> list[ExpertOutputs]:
         writer, outputs = self.writer, []
@@ -79,6 +87,12 @@ class QuestionPipeline:
             replace(each, score=min(each.confidence, 1.0) if is_known or 0 < each.confidence < 1 else None)
             for each in outputs.candidates
         ]
+
+
+def _doubted(candidate: Candidate) -> Candidate:
+    """For a question about a missing year, unless its program computes with the question's own figures."""
+    is_supposed = any(symbol[0] == "Q" for symbol in candidate.bindings)
+    return candidate if is_supposed or not candidate.score else replace(candidate, score=candidate.score / 10)
 
 
 def check_texts(prepared: Prepared, count_tokens: Callable[[str], int]) -> None:

@@ -43,7 +43,7 @@ def test_everyday_claims(verifier, premise, hypothesis, label):
 
 def test_a_long_premise_and_two_claims_keep_the_whole_inputs_symbols(verifier):
     filler = " ".join(f"Ferry {number} left the quay on time." for number in range(100, 300))
-    texts = {"premise": f"{filler} {SAM}", "hypothesis": "Sam has 5 pennies now. Sam spent 90 pennies."}
+    texts = {"premise": f"{filler} {SAM}", "hypothesis": "Sam has 5 pennies now. Sam has 6 pennies now."}
     verdict = verifier.predict(**texts)
     assert [claim.label for claim in verdict.claims] == ["entailment", "contradiction"]
     assert verdict.claims[0].e_program == "diff(M201,M202)=N1"

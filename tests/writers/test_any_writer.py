@@ -39,6 +39,21 @@ def test_a_question_is_answered():
     assert "diff(N1,N2)" in response.to_html()
 
 
+@pytest.mark.parametrize(
+    ("question", "program", "reason"),
+    [
+        ("What were sales in 2019?", "N3", "the document has nothing for 2019"),
+        ("How did sales change from FY22 to 2024?", "diff(N3,N4)", "the document has nothing for 2022"),
+        ("What were sales in 2024?", "N3", None),
+        ("How many years is it from the first column to 2030?", "diff(Q1,N1)", None),
+    ],
+)
+def test_a_year_that_the_table_lacks_gets_no_answer(question, program, reason):
+    table = "| | 2024 | 2023 |\n|---|---|---|\n| Sales | 50 | 40 |"
+    response = QuestionPipeline(Writer(program)).predict(table, question)
+    assert (response.reason, bool(response.answer), response.guess.program) == (reason, not reason, program)
+
+
 def test_a_claim_is_checked():
     pipeline = ClaimPipeline(Writer("diff(N1,N2)"))
     verdicts = pipeline.predict_batch([(SAM, "He has 5."), (SAM, "He has 6.")])
