@@ -117,5 +117,5 @@ class Response(Candidate, Viewable):
 
 
 def best_of(candidates: Sequence[Candidate]) -> Candidate:
-    """The highest score wins, but NULL never does while another has an answer."""
-    return max(candidates, key=lambda each: (bool(each.answer), each.score or 0.0))
+    """The highest score wins, or a writer's that has none. NULL never does while another has an answer."""
+    return max(candidates, key=lambda each: (bool(each.answer), 1.0 if each.score is None else each.score))

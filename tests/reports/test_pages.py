@@ -9,6 +9,7 @@ from typer.testing import CliRunner
 
 import nspdsl
 from nspdsl.claims.labels import Label
+from nspdsl.claims.pipeline import ClaimPipeline
 from nspdsl.claims.verdict import Claim, ClaimExpert, Verdict
 from nspdsl.cli.commands import app
 from nspdsl.language.trace import Trace
@@ -64,7 +65,7 @@ def response(passage="A 53-yard and a 24-yard kick, by Ward.", program="diff(N1,
             score=span_score,
         ),
     ]
-    return Response.of(candidates, Trace.of(prepared, [program], None))
+    return Response.of(candidates, trace=Trace.of(prepared, [program], None))
 
 
 def verdict(tail=""):
@@ -81,7 +82,7 @@ def verdict(tail=""):
             0.9,
             program,
             None,
-            {},
+            prepared.bindings,
             (),
             (Span(0, 20),),
             tail,
@@ -115,6 +116,14 @@ def test_an_answer_that_cuts_through_tags_leaves_the_text_whole(show):
     page = show(response(span_score=1).to_html())
     assert texts(page, ".text")[1] == "A 53-yard and a 24-yard kick, by Ward."
     assert texts(page, ".region.answer") == ["3-yard and a 24"]
+
+
+def test_a_refuted_figure_is_marked_with_what_the_source_gives(show):
+    pipeline = ClaimPipeline(nspdsl.ChatWriter(lambda _: "diff(N1,N2)"))
+    page = show(pipeline.predict(f"Al had 9 and lost 4 {MARKUP}.", "He has 5. He has 6.").to_html())
+    assert [texts(page, f".region.{status}") for status in ("supported", "refuted")] == [["5"], ["6"]]
+    assert "The source gives 5." in page.inner_text(".claim.contradiction")
+    assert texts(page, "blockquote") == [f"Al had 9 and lost 4 {MARKUP}."]
 
 
 def test_each_claim_has_its_labels_colour(show):
