@@ -121,7 +121,8 @@ def test_an_answer_that_cuts_through_tags_leaves_the_text_whole(show):
 def test_a_refuted_figure_is_marked_with_what_the_source_gives(show):
     pipeline = ClaimPipeline(nspdsl.ChatWriter(lambda _: "diff(N1,N2)"))
     page = show(pipeline.predict(f"Al had 9 and lost 4 {MARKUP}.", "He has 5. He has 6.").to_html())
-    assert [texts(page, f".region.{status}") for status in ("supported", "refuted")] == [["5"], ["6"]]
+    assert texts(page, ".region.supported") == ["5"]
+    assert texts(page, ".region.refuted") == ["6", f"Al had 9 and lost 4 {MARKUP}."]
     assert "The source gives 5." in page.inner_text(".claim.contradiction")
     assert texts(page, "blockquote") == [f"Al had 9 and lost 4 {MARKUP}."]
 

@@ -76,7 +76,9 @@ def test_excerpts_make_a_round_of_their_own(config, file, tmp_path, monkeypatch)
     forward, lengths = RuleClassifier.forward, []
 
     def watched(self, rows):
-        lengths.append({len(row.labels) for row in rows})
+        # The last batch is scored once more, without gradients.
+        if torch.is_grad_enabled():
+            lengths.append({len(row.labels) for row in rows})
         return forward(self, rows)
 
     monkeypatch.setattr(RuleClassifier, "forward", watched)
@@ -95,7 +97,8 @@ def test_later_rounds_keep_the_precision(config, file, tmp_path, monkeypatch):
     forward, seen = RuleClassifier.forward, []
 
     def watched(self, rows):
-        seen.append(torch.is_autocast_enabled("cpu"))
+        if torch.is_grad_enabled():
+            seen.append(torch.is_autocast_enabled("cpu"))
         return forward(self, rows)
 
     monkeypatch.setattr(RuleClassifier, "forward", watched)
