@@ -52,11 +52,16 @@ class Date:
 
 @dataclass(frozen=True, slots=True)
 class Time:
-    """A time of day on the 24-hour clock, with None for seconds that weren't given."""
+    """A time of day on the 24-hour clock, with None for seconds that weren't given.
+
+    One from a stamp has its `date`, and its `offset` from UTC in minutes. They order it against other such.
+    """
 
     hour: int
     minute: int = 0
     second: int | None = None
+    date: Date | None = field(default=None, compare=False, repr=False)
+    offset: int | None = field(default=None, compare=False, repr=False)
 
     def __str__(self) -> str:
         clock = f"{self.hour:02}:{self.minute:02}"

@@ -1,6 +1,8 @@
 """Order and distance among dates, times and durations, with unknown fields kept unknown."""
 
 import datetime
+from dataclasses import replace
+from itertools import permutations
 from typing import Final
 
 from dateutil.relativedelta import relativedelta
@@ -32,7 +34,17 @@ def compare_dates(left: Date, right: Date) -> int:
 
 
 def compare_times(left: Time, right: Time) -> int:
-    return seconds_since_midnight(left) - seconds_since_midnight(right)
+    """The seconds from right to left, by their dates and their offsets too where both have them."""
+    seconds = seconds_since_midnight(left) - seconds_since_midnight(right)
+    if left.offset is not None and right.offset is not None:
+        seconds -= 60 * (left.offset - right.offset)
+    if left.date and right.date and left.date != right.date:
+        # A log may state the year only once.
+        ours, theirs = (
+            replace(own, year=own.year or other.year) for own, other in permutations((left.date, right.date))
+        )
+        seconds += completed_units(between_dates(ours, theirs), "second")
+    return seconds
 
 
 def compare_durations(left: Duration, right: Duration) -> int:

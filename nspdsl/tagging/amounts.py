@@ -41,7 +41,8 @@ def read_amount(tokens: Tokens, index: int, previous: Mention | None) -> Mention
             _take_scale(tokens, mention, previous)
         _take_unit(tokens, mention)
         value = parsed.value * (mention.scale // parsed.scale)
-        if mention.unit and mention.scale == 1 and (stop := read_trailing_half(tokens, mention.after)):
+        has_a_measure = mention.unit and not is_currency(mention.unit)
+        if has_a_measure and mention.scale == 1 and (stop := read_trailing_half(tokens, mention.after)):
             value, mention.stop, mention.trailing = value + Fraction(1, 2), stop, 0
         mention.value = -value if is_negative else value
     if is_part_of_a_name(tokens, mention) or is_figure_of_speech(tokens, mention):

@@ -20,8 +20,15 @@ _BACKWARD: Final = re.compile(r"\babove\b|^\W*(?:notes?\b|(?:all )?(?:amounts|fi
 _OF_FIGURES: Final = re.compile(
     r"\b(?:amounts|figures|numbers|values) (?:below )?(?:are )?(?:\w+ed |given |shown )?in\b", re.IGNORECASE
 )
+_ABOUT_A_TABLE: Final = re.compile(
+    r"\b(?:amounts|figures|numbers|values|tables?|follow\w+|below|above|expressed|stated|presented|reported"
+    r"|shown|rounded|except|unless)\b",
+    re.IGNORECASE,
+)
+_AN_AMOUNT: Final = re.compile(r"[$£€¥₹]\s?\d|\d[.,]\d|\b(?:was|were|to|of) \d{1,3}\b")
 _LISTED: Final = re.compile(
-    r"[^\S\n]*(?P<label>[^\n:]{1,80}):[^\S\n]*(?P<amount>[^\s:]{1,24})[^\S\n]*(?:\n|\Z)"
+    r"[^\S\n]*(?:(?P<label>[^\n:]{1,80}):|(?=[-($£€]*\d[\d,.]*\)?[^\S\n]*(?:\n|\Z)))"
+    r"[^\S\n]*(?P<amount>[^\s:]{1,24})[^\S\n]*(?:\n|\Z)"
 )
 _REST_OF_SENTENCE: Final = re.compile(r"(?:[^\n.]|\.(?=\S)){0,600}+\.?\s*")
 _SENTENCE_REACH: Final = 120
@@ -37,7 +44,10 @@ def table_scales(text: str, tables: Sequence[Table]) -> list[Scale | None]:
         [0, *(table.span.end for table in tables)],
         [*(table.span.start for table in tables), len(text)],
     )
-    stated = [find_scales(text, start, end) for start, end in zip(starts, ends, strict=True)]
+    stated = [
+        [scale for scale in find_scales(text, start, end) if _may_be_of_a_table(text, scale, end)]
+        for start, end in zip(starts, ends, strict=True)
+    ]
     scales: list[Scale | None] = []
     general = None
     for index, table in enumerate(tables):
@@ -73,7 +83,7 @@ def read_prose(text: str, start: int, end: int, is_day_first: bool | None) -> li
             stretches = [(rest.start(), limit if paragraph < 0 else paragraph, None)]
         position = rest.end()
         while listed := _LISTED.match(text, position, limit):
-            stretches.append((listed.start("amount"), listed.end("amount"), listed["label"]))
+            stretches.append((listed.start("amount"), listed.end("amount"), listed["label"] or ""))
             position = listed.end()
         for low, high, label in stretches:
             for at in range(bisect_left(starts, low), bisect_left(starts, high)):
@@ -96,6 +106,23 @@ def _is_an_amount(text: str, figure: FoundFigure, *, is_listed: bool) -> bool:
         r"\b(?:note|table|item|page|section)\s$", text[max(figure.start - 9, 0) : figure.start], re.IGNORECASE
     )
     return is_listed or figure.unit is not None or (is_alone and not is_numbered)
+
+
+def _may_be_of_a_table(text: str, scale: Scale, limit: int) -> bool:
+    """Not "we count our readers in millions.", nor a sentence that has amounts of its own to govern."""
+    before = re.split(
+        r"\n|[.!?] (?=[A-Z])", text[max(scale.span.start - _SENTENCE_REACH, 0) : scale.span.start]
+    )[-1]
+    rest = _REST_OF_SENTENCE.match(text, scale.span.end, limit)
+    after = rest[0].rstrip() if rest else ""
+    if (
+        not after.endswith(".")
+        or _ABOUT_A_TABLE.search(before + " " + after)
+        or len((before + after).split()) < 4
+    ):
+        return True
+    is_bracketed = "(" in before.rpartition(")")[2]
+    return is_bracketed and not _AN_AMOUNT.search(after)
 
 
 def _says(pattern: re.Pattern[str], text: str, scale: Scale) -> bool:

@@ -25,6 +25,21 @@ _YEAR_AND_SIGN: Final = re.compile(r"(?:19|20)\d\d\s+%")
 _DOTTED_THOUSANDS: Final = re.compile(r"[1-9]\d{0,2}(?:\.\d{3})+")
 _BRACKETED_STATISTIC: Final = re.compile(r"\(\s*(?:%|S[DE]M?|IQR|range|n)\s*\)", re.IGNORECASE)
 _UNIT_COLUMN: Final = re.compile(r"units?|uom|units of measure", re.IGNORECASE)
+_DATED: Final = re.compile(r"\b(?:years?|dates?|matur\w+|expir\w+|founded|opened|built)\W*$", re.IGNORECASE)
+_AN_EVENT: Final = re.compile(
+    r"\b(?:year|date|since|until|born|vintage|start|end|due|last|first|next|launch|completion|renewal"
+    r"|established|incorporated|acquired|completed|launched|joined|installed|commissioned|closed|listed)\b",
+    re.IGNORECASE,
+)
+# Under "Reference", a lab gives a range.
+_CODE: Final = re.compile(r"(?!\d{1,3}-\d{1,3}$)[\w/-]+")
+_ID_COLUMN: Final = re.compile(
+    r"(?:\w+[ _-])?(?:id|sku|ean|upc|isbn|code|zip|postcode|phone|tel|telephone|ref|reference|serial)"
+    r"|(?-i:[a-z]+I[Dd])"
+    r"|(?:invoice|order|account|acct|part|ticket|policy|claim|batch|customer|employee|phone|serial|po|item)"
+    r"[ _-]?(?:no\.?|nr|number|#)",
+    re.IGNORECASE,
+)
 _LONGEST_CACHED: Final = 80
 
 
@@ -68,6 +83,7 @@ class _Survey:
             for row in body
             if len(own := [cell.text for cell in row.cells[row.labelled :] if cell.text]) > 1
             and all(map(is_year, own))
+            and (not row.label or _AN_EVENT.search(row.label))
         }
         self.of_statistics = {
             at
@@ -87,6 +103,8 @@ def _read_cell(
 ) -> Iterator[FoundFigure]:
     cell, headers = row.cells[index], row.columns[index]
     written = text[cell.start : cell.end]
+    if not row.is_header and _CODE.fullmatch(written) and _ID_COLUMN.fullmatch("".join(headers[-1:])):
+        return
     marks = FOOTNOTE_MARKS.search(written, max(len(written) - _LONGEST_CACHED, 1))
     keeps_brackets = index in survey.of_statistics or _BRACKETED_STATISTIC.search(
         " ".join([row.label, *headers])
@@ -162,9 +180,12 @@ def _are_amounts(written: str, figures: Sequence[FoundFigure]) -> bool:
 
 
 def _holds_a_year(row: TableRow, index: int, survey: _Survey) -> bool:
-    """2019 is an amount only among amounts, both down its column and along its row."""
-    is_dated = re.search(r"\b(?:years?|dates?|matur\w+|expir\w+|founded)\W*$", row.label, re.IGNORECASE)
-    return index in survey.of_years or row.line in survey.rows_of_years or is_dated is not None
+    """2019 is an amount among amounts, or where its row or column names a scale or a unit."""
+    header = "".join(row.columns[index][-1:])
+    if _DATED.search(row.label) or row.line in survey.rows_of_years:
+        return True
+    is_measured = any(own.scale or own.unit for own in map(read_heading, (row.label, header)))
+    return index in survey.of_years and not is_measured and not is_year(header)
 
 
 def _headings(row: TableRow, index: int) -> list[Heading]:
@@ -180,4 +201,8 @@ def _headings(row: TableRow, index: int) -> list[Heading]:
     # A column of changes in per cent has no scale, whatever its rows measure.
     is_column_first = headers[0].unit == PERCENT or headers[0].measure is Measure.UNSCALED
     nearest = [headers[0], label] if is_column_first else [label, headers[0]]
+    # "Journey time (minutes)" in the corner is of the cells, unless the labels are figures of their own.
+    corner = "".join(row.columns[0][-1:])
+    if corner.endswith(")") and not is_amount(row.label) and not is_year(row.label):
+        headers.append(Heading(None, read_heading(corner).unit, Measure.AMOUNT))
     return [*nearest, *headers[1:], read_heading(row.section)]

@@ -30,6 +30,7 @@ _LETTERS: Final = CODES | _WITH_A_DOT | {
 _INITIALS: Final = {"N": "NGN", "R": "ZAR", "P": "PHP"}
 _PLAIN_AMOUNT: Final = re.compile(
     r"\d{1,3}(?:(?:,\d{3})+|(?:[ ]\d{3})*[ ]000)(?!\d)"
+    r"|\d++\.\d\d(?![\w.]\d)|\d++ (?:per|an?|each) "
     r"|\d++(?:[.,]\d++)?(?:[ -]?(?:[mb]|tr)illion|(?:m|mn|bn|tn|trn)\b)"
 )
 _SCALES_BEFORE: Final = {"k": 10**3, "K": 10**3, "T": 10**3, "m": 10**6, "M": 10**6, "B": 10**9}

@@ -9,6 +9,7 @@ from typing import Final
 from nspdsl.tagging.captions import read_prose, table_scales
 from nspdsl.tagging.cells import read_table
 from nspdsl.tagging.conventions import find_day_order
+from nspdsl.tagging.instants import with_dated_times
 from nspdsl.tagging.prose import FoundFigure
 from nspdsl.tagging.scales import Scale
 from nspdsl.tagging.tags import Tag, check_length
@@ -92,6 +93,7 @@ def _tagged(text: str, prefix: str) -> Document:
         figures += found
         done = table.span.end
     figures += read_prose(text, done, len(text), is_day_first)
+    figures = with_dated_times(text, figures)
     tags = (
         Tag(
             f"{prefix}{number}",

@@ -14,6 +14,7 @@ from nspdsl.tagging.cardinals import (
     read_cardinal,
 )
 from nspdsl.tagging.context import VERBS, is_content_word
+from nspdsl.tagging.currencies import currency_before
 from nspdsl.tagging.mentions import ParsedNumber
 from nspdsl.tagging.qualifiers import qualifier_before
 from nspdsl.tagging.tokens import VULGAR_FRACTIONS, Tokens, word_set
@@ -55,7 +56,9 @@ def add_fraction(tokens: Tokens, first: int, whole: ParsedNumber, *, joins_and: 
     if whole.is_ordinal or whole.value.denominator != 1 or (whole.scale == 1 and whole.value >= 1000):
         return whole
     index = tokens.skip_hyphen(whole.stop)
-    if tokens.words[index] == "and" and joins_and:
+    # No price is "£84 and a half", though one may be "£2 and a half million".
+    is_a_price = currency_before(tokens, first) and whole.scale == 1 and tokens.words[index + 3] not in SCALES
+    if tokens.words[index] == "and" and joins_and and not is_a_price:
         index = tokens.skip_hyphen(index + 1)
         part = _read_written(tokens, index) or _read_spelled(tokens, index, is_mixed=True)
     elif tokens.is_digits(first) and whole.scale == 1 and _is_on_one_line(tokens, first, index):

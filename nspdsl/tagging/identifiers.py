@@ -14,7 +14,7 @@ _MONTH: Final = "(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 
 # Each is known by its form alone.
 _FORMS: Final = re.compile(
-    rf"""(?=[^A-Za-z ]|[ ][-+]|[A-Za-z]{{2}}[ ]\d|[A-Za-z]{{1,8}}+[\d:/-]) (?:  # most words stop here
+    rf"""(?=[^A-Za-z ]|[ ][-+]|x10|[A-Za-z]{{2}}[ ]\d|[A-Za-z]{{1,8}}+[\d:/-]) (?:  # most words stop here
       (?<=\d:\d\d:\d\d) (?=[-+., ]\+?-?\d) (?:\.\d++|,\d{{3,9}}(?![\d,]))?  # a log's parts of a second
         (?:[ ]?[-+](?:0\d|1[0-4]):?(?:00|30|45)(?![:\d]|[ ]?[ap]\.?m) (?<![ ]-\d\d:\d\d) | \+\d\d\b)?
     | (?:(?<=T\d\d:\d\d)-|(?<=\d:\d\d)\+) \d\d:?\d\d
@@ -22,6 +22,8 @@ _FORMS: Final = re.compile(
     | (?<=:\d\d[ ]\d{{4}}[ ]) [-+][01]\d[034][05]{_END}
     | (?:(?<=ort[ ][Cc]ode[ ])|(?<=ort[ ][Cc]ode:[ ])) \d\d-\d\d-\d\d{_END}
     | (?<!&)\#\d{{4,}}{_END} | \#DIV/0!
+    | (?<![\d.])(?<!\d[ ])(?<!\d[ ][x×*])(?<!\d[x×*])(?<!\d[ ][x×*][ ])
+      [x×*]?10[\^*]\d\d?/[a-zµμ]?[lL]\b  # a blood count's unit
     | (?<=[a-z])\[\d{{4,7}}\](?=:)  # a process in a system log
     | \+(?:\d{{10,15}} | (?!\d{{1,3}}(?:[ ]\d{{3}})+\b(?![ ]\d)) (?=(?:[ .()-]{{0,2}}\d){{9}})
            [1-9]\d{{0,2}} (?:[ .-]?\(\d{{1,4}}\)\d{{0,4}})? (?:[ .-]\d{{1,8}}){{1,5}} (?<!\.\d) (?<!\.\d\d))
@@ -70,7 +72,7 @@ _NAMED: Final = re.compile(
         \.?[ ] (?:(?:no|nr|number|id|ref|code)\b\.?:?[ ]?\#?|\#[ ]?)
       | (?:(?-i:ID|Id)|pid|sku|isbn|issn|iban|ein|ssn|vin|pmid|doi|ref)
         (?:\.?:?[ ]\#?|=|:) (?=[\w./-]{{3}})
-      | id= | port(?:=|:?[ ](?=\d{{2,5}}+(?![ ](?:miles|km|kilomet|nautical|years))))
+      | id= | port(?:=|:?[ ](?=\d{{2,5}}+(?![ ](?:miles|km|kilomet|nautical|years|days|hours|min))))
       | (?:invoice|ticket|serial|receipt|(?-i:PO|No\.))[ ] (?=[\w/-]{{4}})
         (?!(?:19|20)\d\d\b(?![-/])|\d++(?:[.,]\d|[ ](?:[€£$]|dollars|euros|pounds|(?-i:EUR|USD|GBP))))
       | (?:order|account|part|batch|lot|policy|claim|case|report)[ ]

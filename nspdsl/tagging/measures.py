@@ -26,9 +26,10 @@ class Measure(Enum):
 
 _WORDINGS: Final = {
     Measure.UNSCALED: (
-        r"^(?:notes?|refs?|pages?|years?|#|no\.?|id|rank)\W*$",
+        r"^(?:notes?|refs?|pages?|years|#|no\.?|id|rank)\W*$",
         r"\b(?:in|number of) (?:years|months|days)\b",
         r"\b(?:useful li(?:fe|ves)|contractual (?:life|term)|days (?:sales|payable))",
+        r"\b(?:debtor|creditor|inventory|stock|receivables?|payables?|working) days\b|\((?:x|times)\)",
     ),
     Measure.SHARES: (
         r"\b(?:number|no\.?) of (?:[\w-]+ ){0,3}(?:shares|options|units|awards|[RP]SUs)",
@@ -42,8 +43,13 @@ _WORDINGS: Final = {
     Measure.COUNT: (
         r"^(?:total |average )*(?:number|no\.?) of ",
         r"^(?:total |average )*(?:employees|staff|headcount|FTEs?|stores|sites|qty|quantity)\W*(?:$|\(|at )",
+        r"^(?:total |average |active |new |paying )*(?:customers|clients|subscribers|members|users|branches"
+        r"|outlets|shops|patients|students|passengers|visitors|orders|units sold)\W*(?:$|\(|at )",
     ),
-    Measure.RATIO: (r"\b(?:margin|rate|ratio|yield|multiple|growth|return on \w+)s?\W*$",),
+    Measure.RATIO: (
+        r"\b(?:margin|rate|ratio|yield|multiple|growth|return on \w+|cover(?:age)?|gearing|leverage)s?\W*$",
+        r"(?:/ ?|\bto[ -])(?:adj\w*\.? )?(?:EBITDA|equity|earnings)\W*$|^P/E\b",
+    ),
 }
 _MEASURES: Final = {measure: re.compile("|".join(own), re.IGNORECASE) for measure, own in _WORDINGS.items()}
 _PERCENT: Final = re.compile(
@@ -53,7 +59,9 @@ _PERCENT: Final = re.compile(
 )
 _NAMED_UNIT: Final = re.compile(
     r"[(\[](?:in )?([^()\[\]]{1,24})[)\]]\W*$|(?:, | in |^)([^\s\d]{1,12})$|\s([^\s\w]|[A-Z]{3})$"
+    r"|\b(?:in (\w{1,12})\)|(hours|minutes|miles|km|kg|kWh|tonnes|litres))$"
 )
+_PLAIN_UNITS: Final = {"hours", "days", "minutes", "km", "kg", "miles", "tonnes", "litres", "hectares"}
 _LONGEST_HEADING: Final = 200
 _LARGEST_RATIO: Final = 100
 _LARGEST_PRICE: Final = 1000
@@ -137,6 +145,9 @@ def _measure(value: int | Fraction, is_money: bool, headings: Sequence[Heading])
             fits = index < 2 or (-_LARGEST_PRICE < value < _LARGEST_PRICE and value.denominator > 1)
         elif measure is Measure.RATIO:
             fits = index < 2 and not is_money and -_LARGEST_RATIO < value < _LARGEST_RATIO
+        elif measure is Measure.COUNT and index == len(headings) - 1:
+            # A section "Stores" or "Staff" may as well head their sales or their costs.
+            fits = not is_money and value.denominator == 1
         else:
             is_spread = measure is Measure.UNSCALED and 1 < index < len(headings) - 1
             fits = measure is not Measure.AMOUNT and not is_money and not is_spread
@@ -162,4 +173,4 @@ def _named_unit(text: str) -> str | None:
     unit = read_unit(next(filter(None, found.groups())))
     # As a whole header, "Year", "Points" or "Cup" names a thing and no unit. A lone letter is a footnote.
     is_word = found[2] == text and text.isalpha() and not text.islower() and not is_currency(unit)
-    return None if is_word and text.lower() not in ("hours", "days", "minutes", "km", "kg") else unit
+    return None if is_word and text.lower() not in _PLAIN_UNITS else unit

@@ -17,19 +17,27 @@ _FACTORS: Final = {
     **dict.fromkeys(["billion", "b", "bn"], 10**9),
     **dict.fromkeys(["trillion", "tn"], 10**12),
 }
-_SIGN: Final = r"(?:(?-i:[A-Z]{0,3})[$£€¥₹₩₽₦]|\bRs\.?|(?<![a-z])(?-i:[A-Z]{3}))"
-_NAME: Final = r"(?:[\w.]{1,10}[ ]){0,2}?(?:dollars|euros?|pounds|sterling|yen|yuan|rupees|francs|kron[aeo]r)"
+_SIGN: Final = (
+    r"(?:(?-i:[A-Z]{0,3})[$£€¥₹₩₽₦]|\bRs\.?"
+    r"|(?<![a-z])(?-i:[A-Z]{3}|RM|KSh|R(?=m\b|bn\b|['’]000| [mb]illion)))"
+)
+_THINGS: Final = r"[a-z]{2,12}(?:[ ][a-z]{2,12})?"
+_NAME: Final = (
+    r"(?:[\w.]{1,10}[ ]){0,2}?(?:dollars|euros?|pounds|sterling|yen|yuan|rupees|francs|kron[aeo]r|ringgit"
+    r"|rand|shillings|pesos|reais|won|naira|baht|rupiah|dirhams|riyals|z[lł]otys?|lira|renminbi|ro?ubles)"
+)
 _WORD: Final = r"(?:thousand|million|billion|trillion|lakh|lac|crore)s?\b"
 _ZEROS: Final = r"['’‘]?000(?:['’]?s)?(?![\d]|[.,]\d)"
 _LETTERS: Final = r"(?:m(?:n|m|io|ln|il)?|bn?|k|cr|tn)\b(?![-&])"
 _SCALE: Final = re.compile(
     rf"""
       (?:(?P<lead>{_SIGN}|\b{_NAME}),?[ ])? \bin[ ]{{1,2}}(?P<plain>{_WORD}|{_ZEROS})
-        (?:[ ](?:of[ ])?(?P<trail>{_NAME}|{_SIGN}(?![a-z])))?
-    | (?<![\d.])(?<![\d.,]{{5}}[ ]) (?P<sign>{_SIGN}) [ ]?[('’]?
+        (?:[ ](?:of[ ])?(?P<trail>{_NAME}|{_SIGN}(?![a-z])|(?<=of[ ]){_THINGS}(?=[)\n])))?
+    | (?<![\d.])(?:(?<![\d.,]{{5}}[ ])|(?<=\b20\d\d,[ ])) (?P<sign>{_SIGN}) [ ]?[('’]?
         (?P<signed>{_WORD}|{_ZEROS}|{_LETTERS}) (?![ ]\d(?!\d{{3}}\b))
     | (?:(?<=[(\[])(?P<opened>) | \A | (?<=\n\n) | (?<=[a-z],[ ])) (?P<bare>{_WORD}|{_ZEROS})
-        (?:[ ](?:of[ ])?(?P<named>{_NAME}|{_SIGN}))? (?=[)\]]|[ ]*$|(?(opened),|(?!)))
+        (?:[ ](?:of[ ])?(?P<named>{_NAME}|{_SIGN}|(?(opened){_THINGS}|(?!))))?
+        (?=[)\]]|[ ]*$|(?(opened),|(?!)))
     | (?<![\d.][ ])(?<!\w) (?-i:(?P<prefix>[kKTM])(?P<code>[A-Z]{{3}})) \b(?![ ]?\d)
     | \b(?:number|no\.?|shares|units)[ ]\(?(?:1,(?=000\)))?(?P<counted>{_WORD}|{_ZEROS}|m$)
     """,
@@ -37,7 +45,8 @@ _SCALE: Final = re.compile(
 )
 # A quick test, since the full pattern is slow to try at every character.
 _CUE: Final = re.compile(
-    r"thousand|illion|lakh|lac|crore|000|[$£€¥₹₩₽₦]|(?-i:[A-Z]{3})|\bRs|\bm$", re.IGNORECASE
+    r"thousand|illion|lakh|lac|crore|000|[$£€¥₹₩₽₦]|(?-i:[A-Z]{3})|\bRs|\bm$|(?-i:\bR(?:m|bn|M)\b)",
+    re.IGNORECASE,
 )
 _ENDS_A_STATEMENT: Final = re.compile(
     r"\s*(?:[)\].,:;|*]|$|except|unless|and\b|of (?:shares|units)|for\b)", re.MULTILINE
@@ -104,8 +113,9 @@ def without_scales(text: str, scales: Iterable[Scale], offset: int = 0) -> str:
 
 
 def _currency(words: str) -> str | None:
-    tokens = Tokens(words)
+    """Or the unit of a measure, as in "(million litres)"."""
+    tokens = Tokens("ZAR" if words == "R" else words)
     if before := currency_before(tokens, tokens.count):
         return before.name
-    units = (unit_at(tokens, index) for index in range(tokens.count))
-    return next((unit.name for unit in units if unit and is_currency(unit.name)), None)
+    units = [unit.name for index in range(tokens.count) if (unit := unit_at(tokens, index))]
+    return next(filter(is_currency, units), units[0] if units and not words.isupper() else None)

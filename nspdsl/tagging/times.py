@@ -84,7 +84,9 @@ def _read_plain_time(tokens: Tokens, index: int, *, is_expected: bool = False) -
     if clock.hour == 12 and clock.minute == 0 and (named := _read_named_hour(tokens, stop)):
         return Mention(index, named.stop, named.value)
     half = read_meridiem(tokens, stop)
-    if half is None and (is_evident or clock.minute or tokens.words[index - 1] in _INTRODUCES_A_TIME):
+    # "140 in the evening" is a count, unless "at" or the like leads up to it.
+    has_minutes = clock.minute and not (tokens.is_digits(index) and clock.stop == index + 1)
+    if half is None and (is_evident or has_minutes or tokens.words[index - 1] in _INTRODUCES_A_TIME):
         half = _read_part_of_day(tokens, stop)
     if half is None and (earlier := _part_of_day_before(tokens, index, stop, is_evident)):
         half = earlier, stop

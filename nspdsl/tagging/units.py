@@ -197,6 +197,8 @@ def _is_meant(tokens: Tokens, index: int, stop: int) -> bool:
         return not (
             heads_a_column or scaled_currency_at(tokens, index) or _belongs_to_next_number(tokens, index)
         )
+    if tokens.written(index) == "PT":  # "10 PT sessions", "9:00 PT"
+        return False
     if last == "second":  # "two second-half goals"
         following = tokens.words[tokens.skip_hyphen(stop)]
         return following not in ("half", "quarter", "place", "round", "period", "class", "hand", "grade")

@@ -23,6 +23,7 @@ _FIELDS: Final = {
     for delimiter in ",;\t"
 }
 _INSIDE_A_NUMBER: Final = re.compile(r"(?<=\d),(?=\d{3}(?!\d)|\d\d?(?![\d:,./]))")
+_BULLET: Final = re.compile(r"[-*•·▪◦–] \w")
 _ALIGNED: Final = re.compile(r"[\w)%] {2,}\S")
 _LONGEST_PADDED_CELL: Final = 6
 
@@ -77,6 +78,8 @@ def read_separated(text: str, lines: Sequence[Span], first: int, delimiter: str)
     if 2 * sum(any(_ALIGNED.search(text, cell.start, cell.end) for cell in row) for row in whole) >= len(
         whole
     ):
+        return None, stop
+    if all(_BULLET.match(row[0].text) for row in whole):
         return None, stop
     body = [row[1:] for row in whole[1:]]
     has_stops = all(text[row[-1].end - 1] == "." for row in whole)

@@ -44,6 +44,9 @@ def _tidied(grid: Grid) -> Grid | None:
         if any(cell.text for cell in cells):
             merged = _with_signs(columns[-1], cells) if columns else None
             columns[len(columns) - bool(merged) :] = [merged or list(cells)]
+    if len(columns) == 1 and grid.ruled:
+        # A single column under a rule has no labels.
+        columns.insert(0, [Cell(grid.lines[at].start, grid.lines[at].start, "") for at in kept])
     if len(columns) < 2:
         return None
     rows = [list(row) for row in zip(*columns, strict=True)]

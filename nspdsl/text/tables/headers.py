@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Final
 
 from nspdsl.text.tables.cells import Cell, Grid, is_amount, is_placeholder
@@ -100,6 +101,9 @@ def _continues_header(row: Sequence[Cell], above: Rows, below: Rows) -> bool:
     is_marked = any(_DATED.search(text) or _MEASURE.search(text) for text in over_amounts)
     if _has_spans(above[-1]) or not any(own[0].text for own in above):
         return (is_marked and _differ_in_kind(row, below)) or (bool(over_amounts) and _has_spans(above[-1]))
+    # Under a finished header, a label with a lone year is a row: "Opened | 1998".
+    if len(texts) == 1 and texts[0][1].isdecimal():
+        return False
     return is_marked and len(over_amounts) == len(texts) and _differ_in_kind(row, below)
 
 
@@ -118,11 +122,13 @@ def _holds_amounts(rows: Rows, column: int) -> bool:
 
 
 def _differ_in_kind(row: Sequence[Cell], below: Rows) -> bool:
-    """Whether its four-digit texts are years: among amounts such as 1850 and 2140, 2019 is one more."""
+    """Whether its four-digit texts are periods, such as 2023 and 2024, and no figures like 2010 and 1985."""
+    years = sorted({int(cell.text) for cell in row[1:] if cell.text.isdecimal()})
+    steps = {later - earlier for earlier, later in pairwise(years)}
+    if len(years) > 1:
+        return steps in ({1}, {5}, {10}) or (len(years) > 2 and max(steps) <= 2)
     plain = (cell.text for own in below[:2] for cell in own[1:])
-    has_like_amounts = any(len(text) == 4 and text.isdecimal() and is_amount(text) for text in plain)
-    years = [int(cell.text) for cell in row[1:] if cell.text.isdecimal()]
-    return not (has_like_amounts and years) or (len(years) > 1 and max(years) - min(years) < len(years))
+    return not (years and any(len(text) == 4 and text.isdecimal() and is_amount(text) for text in plain))
 
 
 def _spread(level: list[str], under: Sequence[bool]) -> list[str]:
