@@ -33,11 +33,13 @@ from nspdsl.synthesis.scenario import as_written
 from nspdsl.synthesis.written import WrittenDocument, bundled_documents
 
 HELD_OUT = 0.15
-DOCUMENTS_HELD_OUT = 8
+DOCUMENTS_HELD_OUT = 16
+# Half a batch, so that a document is encoded only once.
+ROWS_PER_DOCUMENT = 36
 MAWPS_TEST_SHARE = 0.5
 MOST_CALLS = 4
 # For each stage: TabFact's tables, the bundled passages' share, scenarios' claims, and GSM8K's problems.
-SIZES = {1: (160, 0.25, 3000, 1200), 2: (500, 0.8, 6000, 3000), 3: (400, 0.6, 5000, 2500)}
+SIZES = {1: (160, 0.25, 3000, 1200), 2: (120, 0.3, 2200, 1200), 3: (300, 0.6, 4000, 2000)}
 PREDICTOR_ROWS = {"tatqa": 1700, "drop": 700, "documents": 1100, "tables": 500, "mawps": 100}
 
 
@@ -72,6 +74,14 @@ def table_last(row: QaExample) -> QaExample:
 
 def is_held_out(document: WrittenDocument) -> bool:
     return zlib.crc32(document.text.encode()) % DOCUMENTS_HELD_OUT == 0
+
+
+def rows_of(document: WrittenDocument, rng: random.Random) -> list[QaExample]:
+    """Of too many, gaps that copy a figure are the first to go."""
+    rows = list(document.examples(rng))
+    rng.shuffle(rows)
+    rows.sort(key=lambda row: is_from_a_claim(row.question) and "(" not in "".join(row.programs or "("))
+    return rows[:ROWS_PER_DOCUMENT]
 
 
 def mawps_test(data: Path) -> list[QaExample]:
@@ -120,8 +130,8 @@ def main(data: Path, out: Path, stage: int) -> None:
     gsm8k = [row for row in gsm8k if row.programs and row.programs[0].count("(") <= MOST_CALLS]
     by_table = list({row.passage.rpartition("\n\n")[2]: row.passage for row in finqa}.values())
     on_tables = [
-        *sorted(pages),
-        *by_table[:: 2 if stage == 1 else 1],
+        *sorted(pages)[:: 1 if stage == 1 else 2],
+        *by_table[stage - 1 :: 2 * stage],
         *rng.sample(read_passages(data / "tabfact/tables.jsonl.gz"), tables),
     ]
     scenarios = generate_nli(claims, seed=stage, mawps=data / "mawps/mawps.csv", exclude=reported)
@@ -147,7 +157,7 @@ def main(data: Path, out: Path, stage: int) -> None:
             for lines in rng.sample(bundled, int(passage_share * len(bundled)))
             for row in examples_of(lines)
         ],
-        "documents": [row for each in documents if not is_held_out(each) for row in each.examples(rng)],
+        "documents": [row for each in documents if not is_held_out(each) for row in rows_of(each, rng)],
     }
     rows = [
         replace(row, kind=name)

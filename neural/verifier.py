@@ -19,8 +19,8 @@ from nspdsl.settings import NliSettings, updated
 from nspdsl.writers import ProgramWriter
 from nspdsl.writers.choice import MIN_SCORE, checked_score
 
-from .conditions import ConditionWriter
 from .models.classifier import Classifier
+from .models.conditions import ConditionWriter
 from .runtime.adapters import merge_adapter
 from .runtime.folder import ModelFolder
 from .runtime.precision import choose_precision, computing_in, quantize_for_inference

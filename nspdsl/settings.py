@@ -48,6 +48,8 @@ class DecoderSettings(PartSettings):
     max_program_tokens: _Size = 64
     beams: _Size = 5
     training_tokens: _Size = 768
+    embedder: str = ""
+    embedder_revision: str = ""
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ It writes a symbol by pointing at its tag, so it reads the texts without markers
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from itertools import groupby, islice
@@ -32,7 +32,9 @@ from ..runtime.packing import Decoding, Memory, encode, word_logits
 from ..runtime.pretrained import Pretrained
 from ..runtime.token_tree import TokenTree
 from ..runtime.tokens import allowed_ids, as_mask, opening_token, restricted_log_softmax, spellings_of
+from .embedder import Embedder
 from .pointer import Pointer, Targets
+from .similarity import similarities, texts_to_embed
 
 _SURELY_NULL = 0.99
 _FEW_BEAMS = 8
@@ -101,7 +103,8 @@ class ProgramDecoder(torch.nn.Module):
         make_trainable(self.model, settings, for_training)
         self._signatures, self._quotes = signatures, quotes
         self._result_type = None if features_version else Type.BOOLEAN
-        self.pointer = Pointer(config.d_model, features_version)
+        self.embedder = Embedder(settings.embedder, settings.embedder_revision) if settings.embedder else None
+        self.pointer = Pointer(config.d_model, features_version, self.embedder.width if self.embedder else 0)
         self._mean_embedding: torch.Tensor = self.model.get_input_embeddings().weight.detach().mean(0).clone()
         self._null = self.tokenize("NULL")[0]
 
@@ -222,6 +225,8 @@ class ProgramDecoder(torch.nn.Module):
         symbols = list(prepared.bindings)
         tokens = self.pointers.tokens(_CALIBRATION_PROGRAM.format(*symbols), symbols, self.tokenize)
         self._begin([(0, [*self.prefix, *tokens])], Decoding(self.model.get_decoder(), memory), targets)
+        if self.embedder:
+            self.embedder.forget()
 
     @staticmethod
     def _fed_rows(live: Sequence[Sequence[Beam]], tree: TokenTree) -> dict[int, list[int]]:
@@ -272,11 +277,25 @@ class ProgramDecoder(torch.nn.Module):
     def _read(self, examples: Sequence[DecoderExample]) -> tuple[Memory, list[Targets]]:
         parts = [(each.input_ids[: each.shared], each.input_ids[each.shared :]) for each in examples]
         memory = encode(self.model.get_encoder(), parts)
+        vectors = self.embeddings(examples)
         return memory, [
-            self.targets(memory.states, *each) for each in zip(memory.rows, examples, strict=True)
+            self.targets(
+                memory.states.index_select(0, torch.tensor(rows, device=memory.states.device)),
+                example,
+                vectors,
+            )
+            for rows, example in zip(memory.rows, examples, strict=True)
         ]
 
-    def targets(self, states: torch.Tensor, rows: list[int], example: DecoderExample) -> Targets:
+    def embeddings(self, examples: Sequence[DecoderExample]) -> Mapping[str, torch.Tensor]:
+        texts = (text for example in examples for text in texts_to_embed(example.prepared))
+        return self.embedder.embed(texts) if self.embedder else {}
+
+    def targets(
+        self, states: torch.Tensor, example: DecoderExample, vectors: Mapping[str, torch.Tensor]
+    ) -> Targets:
+        """`states` are this input's own, and `vectors` the embedder's, if there is one."""
+
         def embed(places: Sequence[int]) -> torch.Tensor:
             ids = torch.tensor(
                 [example.input_ids[at] for at in places], dtype=torch.long, device=states.device
@@ -284,7 +303,8 @@ class ProgramDecoder(torch.nn.Module):
             embeddings: torch.Tensor = self.model.get_input_embeddings().weight.detach()[ids]
             return embeddings - self._mean_embedding.to(embeddings)
 
-        return self.pointer.targets(states, rows, example.prepared, example.places, example.words, embed)
+        found = similarities(example.prepared, vectors, states.device) if vectors else None
+        return self.pointer.targets(states, example.prepared, example.places, example.words, embed, found)
 
     def _begin(
         self,

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import torch
 
 from nspdsl.evidence.tokens import Token
-from nspdsl.features.v1.figures import FIGURE_FEATURES, Figure, figure_features, figures_of
+from nspdsl.features.v1.figures import FIGURE_FEATURES, SizedTag, figure_features, figures_of
 from nspdsl.features.v1.spans import span_features
 from nspdsl.features.v1.words import Word, word_at, words_of
 from nspdsl.search.qa_supervision import DIGITS
@@ -73,7 +73,9 @@ def as_ids(items: Sequence[object]) -> torch.Tensor:
     return torch.tensor([known.setdefault(item, len(known)) for item in items], dtype=torch.long)
 
 
-def _kernels(words: tuple[Word, ...], figures: list[Figure], kinds: torch.Tensor) -> tuple[torch.Tensor, ...]:
+def _kernels(
+    words: tuple[Word, ...], figures: list[SizedTag], kinds: torch.Tensor
+) -> tuple[torch.Tensor, ...]:
     """How each word of the passage stands to each tag, and each tag's sentence."""
     first, last = (
         torch.tensor([word_at(words, position) for position in positions], dtype=torch.long)

@@ -11,6 +11,7 @@ from nspdsl.tagging import Prepared
 
 from .features import PointerFeatures, pointer_features
 from .matcher import Matcher
+from .similarity import Similarities
 from .table_features import table_tensors
 from .table_matcher import TableMatcher, TableReading
 
@@ -39,7 +40,7 @@ class Targets:
 class Pointer(torch.nn.Module):
     """A tag is the mean of its tokens' encodings. From it come its score, and the decoder's next input."""
 
-    def __init__(self, width: int, features_version: int | None) -> None:
+    def __init__(self, width: int, features_version: int | None, embedding: int = 0) -> None:
         """Without a version of the features, it has only the encodings to go by."""
         super().__init__()
         self.texts = torch.nn.Embedding(_MOST_TEXTS, width)
@@ -48,37 +49,32 @@ class Pointer(torch.nn.Module):
         self.feed = torch.nn.Sequential(torch.nn.Linear(width, _WIDTH), torch.nn.Linear(_WIDTH, width))
         torch.nn.init.normal_(self.texts.weight, std=0.3)
         self.matcher = Matcher(width) if features_version else None
-        self.tables = TableMatcher(width) if features_version and features_version > 1 else None
+        self.tables = TableMatcher(width, embedding) if features_version and features_version > 1 else None
 
     def targets(
         self,
         states: torch.Tensor,
-        rows: list[int],
         prepared: Prepared,
         places: Sequence[Place],
         words: tuple[Sequence[int], Sequence[int]],
         embed: Callable[[Sequence[int]], torch.Tensor],
+        similarities: Similarities | None = None,
     ) -> Targets:
-        """`rows` are this input's among the `states`.
-
-        `words` are where those of the passage and the question begin, and `embed` gives their embeddings.
-        """
-        shares = torch.zeros(len(places), len(rows))
+        """`words` are where those of the passage and the question begin. `embed` gives their embeddings."""
+        shares = torch.zeros(len(places), len(states))
         for share, place in zip(shares, places, strict=True):
             share[place.start : place.end] = 1 / max(place.end - place.start, 1)
         texts = torch.tensor([place.text for place in places], dtype=torch.long, device=states.device)
-        tags = _normal(shares.to(states) @ states[rows]) + self.texts(texts)
+        tags = _normal(shares.to(states) @ states) + self.texts(texts)
         if self.matcher is None:
             return Targets(self.key(tags), _FEED_SCALE * self.feed(tags))
         features = pointer_features(prepared, states.device)
         tags = tags + self.matcher.traits(features.by_tag)
-        question = _normal(states[[rows[word] for word in words[1]]])
+        question = _normal(states[list(words[1])])
         table = None
         if self.tables:
             found = table_tensors(prepared, features, embed(words[0]), embed(words[1]))
-            table = self.tables.read(
-                found, features, _normal(states[[rows[word] for word in words[0]]]), question
-            )
+            table = self.tables.read(found, features, _normal(states[list(words[0])]), question, similarities)
             tags = tags + table.tags
         return Targets(
             self.key(tags), _FEED_SCALE * self.feed(tags), self.matcher.word(question), features, table

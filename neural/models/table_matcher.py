@@ -11,7 +11,9 @@ from torch.nn.functional import gelu
 
 from nspdsl.features.v1.figures import FIGURE_FEATURES
 
+from . import similarity
 from .features import NEARNESSES, RELATION_FEATURES, RIVAL_FEATURES, PointerFeatures
+from .similarity import Similarities
 from .table_features import BY_PAIR, BY_TAG, BY_WORD, HEADER_MATCHES, OVERALL, TableFeatures
 
 _WIDTH = 48
@@ -33,10 +35,28 @@ class TableReading:
     tags: torch.Tensor
     summary: torch.Tensor
     null: torch.Tensor
+    similarities: Similarities | None
+
+
+class _SimilarityLayers(torch.nn.Module):
+    """What an embedder adds to each of the matcher's layers."""
+
+    def __init__(self, width: int, embedding: int) -> None:
+        super().__init__()
+        matches = _HEADS * similarity.MATCHES
+        self.tag = torch.nn.Linear(similarity.BY_TAG + 2 * embedding, _HIDDEN, bias=False)
+        self.word = torch.nn.Linear(similarity.BY_WORD, _HIDDEN, bias=False)
+        self.overall = torch.nn.Linear(similarity.OVERALL + embedding, _HIDDEN, bias=False)
+        self.mix = torch.nn.Linear(matches, _HIDDEN, bias=False)
+        self.weights = torch.nn.Linear(width, matches + similarity.BY_TAG)
+        for layer in self.children():
+            torch.nn.init.zeros_(layer.get_parameter("weight"))
+        torch.nn.init.constant_(self.weights.bias, _FIRST_WEIGHT)
 
 
 class TableMatcher(torch.nn.Module):
-    def __init__(self, width: int) -> None:
+    def __init__(self, width: int, embedding: int = 0) -> None:
+        """`embedding` is the width of the embedder's vectors, if there is one."""
         super().__init__()
         matches = HEADER_MATCHES + NEARNESSES // 2
         self._by_step = _HEADS * matches + 2 * (BY_PAIR + RELATION_FEATURES)
@@ -58,15 +78,28 @@ class TableMatcher(torch.nn.Module):
             torch.nn.init.zeros_(layer.bias)
         # From the start, a cell gains from each of the question's words in its headers.
         torch.nn.init.constant_(self.weights.bias[:HEADER_MATCHES], _FIRST_WEIGHT)
+        self.similar = _SimilarityLayers(width, embedding) if embedding else None
 
     def read(
-        self, features: TableFeatures, first: PointerFeatures, passage: torch.Tensor, question: torch.Tensor
+        self,
+        features: TableFeatures,
+        first: PointerFeatures,
+        passage: torch.Tensor,
+        question: torch.Tensor,
+        similarities: Similarities | None,
     ) -> TableReading:
         """`passage` and `question` are the encodings of their words."""
         by_tag = self.mix_tag(torch.cat([features.by_tag, first.by_tag], 1))
         headers = self.headers(torch.cat(list(features.headers.to(passage) @ passage), 1))
-        lacks = gelu(self.lack_word(question) + _GAIN * self.lack_features(features.by_word))
-        pooled = torch.cat([lacks.sum(0) / (len(lacks) + 1) ** 0.5, gelu(self.overall(features.overall))])
+        lacks = self.lack_word(question) + _GAIN * self.lack_features(features.by_word)
+        overall = self.overall(features.overall)
+        if self.similar and similarities:
+            by_tag = by_tag + _GAIN * self.similar.tag(torch.cat([similarities.by_tag, similarities.tags], 1))
+            lacks = lacks + _GAIN * self.similar.word(similarities.by_word)
+            overall = overall + _GAIN * self.similar.overall(
+                torch.cat([similarities.overall, similarities.question])
+            )
+        pooled = torch.cat([gelu(lacks).sum(0) / (len(lacks) + 1) ** 0.5, gelu(overall)])
         summary, null = self.summary(pooled).split([passage.shape[1], 1])
         keys, priors = self.word_features(features.by_word).split([_HEADS * _WIDTH, _HEADS], 1)
         words = torch.cat(
@@ -74,7 +107,7 @@ class TableMatcher(torch.nn.Module):
         )
         matches = torch.cat([features.matches, first.nearness[..., : NEARNESSES // 2]], 2)
         tags = self.tag(torch.cat([gelu(by_tag), headers], 1))
-        return TableReading(features, matches, words, by_tag, tags, summary, _GAIN * null)
+        return TableReading(features, matches, words, by_tag, tags, summary, _GAIN * null, similarities)
 
     def scores(
         self,
@@ -98,8 +131,18 @@ class TableMatcher(torch.nn.Module):
                 row[tag, place, -1] = 1
             if used:
                 fresh[-1] -= reading.matches[:, list(used)][..., [0, 1, 2, -10, -8]].amax((1, 2))
-        near = torch.einsum("shj,jtk->sthk", logits.sigmoid() * unused, reading.matches).flatten(2)
+        looked_up = logits.sigmoid() * unused
+        near = torch.einsum("shj,jtk->sthk", looked_up, reading.matches).flatten(2)
         by_step = torch.cat([near, past.flatten(2).to(near)], 2)
-        mixed = gelu(self.mix_matches(by_step) + reading.by_tag + self.mix_step(hidden)[:, None])
-        inputs = torch.cat([by_step, features.by_tag.expand(len(hidden), -1, -1).to(near), mixed], 2)
-        return torch.einsum("stf,sf->st", inputs, self.weights(hidden))
+        mixed = self.mix_matches(by_step) + reading.by_tag + self.mix_step(hidden)[:, None]
+        inputs, weights = (
+            [by_step, features.by_tag.expand(len(hidden), -1, -1).to(near)],
+            self.weights(hidden),
+        )
+        added = []
+        if self.similar and (found := reading.similarities):
+            alike = torch.einsum("shj,jtk->sthk", looked_up, found.matches).flatten(2)
+            mixed = mixed + _GAIN * self.similar.mix(alike)
+            added = [alike, found.by_tag.expand(len(hidden), -1, -1).to(near)]
+            weights = torch.cat([weights, self.similar.weights(hidden)], 1)
+        return torch.einsum("stf,sf->st", torch.cat([*inputs, gelu(mixed), *added], 2), weights)

@@ -43,9 +43,9 @@ def block_layers(model: torch.nn.Module) -> dict[str, torch.nn.Linear]:
 
 
 def _adapted_layers(model: torch.nn.Module, frozen_layers: int) -> dict[str, torch.nn.Linear]:
-    """All but the encoder's lowest, which then need no backward pass."""
+    """All but an embedder's, and the encoder's lowest, which then need no backward pass."""
     frozen = [f"encoder.{stack}.{index}." for stack in ("layer", "layers") for index in range(frozen_layers)]
-    layers = block_layers(model)
+    layers = {name: layer for name, layer in block_layers(model).items() if not name.startswith("embedder.")}
     return {name: layer for name, layer in layers.items() if not any(part in name for part in frozen)}
 
 

@@ -18,7 +18,7 @@ from nspdsl.errors import InputError
 from nspdsl.language import Call, Language, Node, Signature, walk
 from nspdsl.language.rewriting import quotes_in
 from nspdsl.printing import print_message
-from nspdsl.settings import LoopSettings, PartSettings, read_config, updated
+from nspdsl.settings import DecoderSettings, LoopSettings, PartSettings, read_config, updated
 from nspdsl.writers.shorthand import with_shorthand
 
 from ..runtime.adapters import set_trained_weights, trained_weights
@@ -31,7 +31,16 @@ Config: TypeAlias = Mapping[str, Any] | str | Path | None
 _Settings = TypeVar("_Settings", bound=LoopSettings)
 _FAULTS_SHOWN = 10
 # A saved adapter fixes these. All else is up to the new run.
-_SHAPE_SETTINGS = "base_model", "revision", "rank", "frozen_layers", "all_weights", "shared_context"
+_SHAPE_SETTINGS = (
+    "base_model",
+    "revision",
+    "rank",
+    "frozen_layers",
+    "all_weights",
+    "shared_context",
+    "embedder",
+    "embedder_revision",
+)
 
 
 def settings_from(defaults: _Settings, config: Config, start: ModelFolder | None) -> _Settings:
@@ -54,10 +63,11 @@ def settings_from(defaults: _Settings, config: Config, start: ModelFolder | None
 
 
 def over_the_base_of(donor: ModelFolder, settings: _Settings) -> _Settings:
-    """A decoder that starts from another task's takes its revision, unless it is given another."""
-    theirs, ours = donor.config["settings"]["decoder"], _parts(settings)["decoder"]
-    is_same = theirs["base_model"] == ours.base_model and not ours.revision
-    return updated(settings, {"decoder": {"revision": theirs.get("revision", "")}}) if is_same else settings
+    """A decoder that starts from another task's takes its revision and its embedder, unless given others."""
+    theirs, ours = donor.config["settings"]["decoder"], vars(_parts(settings)["decoder"])
+    names = [] if ours["embedder"] else ["embedder", "embedder_revision"]
+    names += ["revision"] if theirs["base_model"] == ours["base_model"] and not ours["revision"] else []
+    return updated(settings, {"decoder": {name: theirs.get(name, "") for name in names}})
 
 
 def pinned(settings: _Settings) -> _Settings:
@@ -66,6 +76,8 @@ def pinned(settings: _Settings) -> _Settings:
     for name, part in _parts(settings).items():
         try:
             commits[name] = {"revision": commit_of(part.base_model, part.revision)}
+            if isinstance(part, DecoderSettings) and part.embedder:
+                commits[name]["embedder_revision"] = commit_of(part.embedder, part.embedder_revision)
         except InputError as error:
             # A part that isn't trained may never be loaded, so training needs no network for it.
             if part.epochs:

@@ -24,12 +24,16 @@ from nspdsl.values import Date, Duration, Null, Number, Quantity, Type, Value, m
 from nspdsl.writers.rates import bare, in_unit
 
 NEGATION: Final = re.compile(
-    r"\b(?:not|never|no|none|nobody|nothing|neither|nor|cannot|without|unable|fail(?:s|ed)? to)\b|n['’]t\b",
+    r"\b(?:not|never|no|none|nobody|nothing|neither|nor|cannot|without|unable|fail(?:s|ed)? to)\b(?!-)"
+    r"|n['’]t\b",
     re.IGNORECASE,
 )
 _CLAUSE_BREAK: Final = re.compile(
-    r"[.;:!?,] | (?:and|but|because|while|who|which|that|as|if|when|after|with) "
+    r"[.;:!?,] | (?:and|but|because|while|who|which|that|as|if|when|after|with"
+    r"|since|until|before|despite|of the|for) "
 )
+# A denial from further back is of something else: "those who fail to disclose it risk a €40,000 fine".
+_REACH_OF_NEGATION: Final = 5
 _PASSES: Final = re.compile(
     r"\b(?:tops?|topped|exceed(?:s|ed)?|surpass(?:es|ed)?"
     r"|br(?:eaks|oke) through|pass(?:es|ed) the|passes)\s+\Z",
@@ -39,6 +43,11 @@ _A_LOSS: Final = re.compile(
     r"\b(?:loss(?:es)?|lost|deficit|outflows?|used|spent|paid|pa(?:y|id)ments?|costs?|expenses?|charges?|negative|"
     r"discount\w*|credit\w*|refund\w*|deduct\w*|less|minus|below|under|short\w*|owe[sd]?|withdr\w+|repa\w+|"
     r"tax\w*|depreciation|amorti[sz]\w+|allowances?|purchases?|impair\w+|forfeit\w*|cancel\w*|dispos\w+)\b",
+    re.IGNORECASE,
+)
+_A_LIMIT: Final = re.compile(
+    r"\b(?:limit\w*|cap|capped|max\w*|ceiling|top|highest|allow\w*|permit\w*|entitle\w*|cover\w*|insure\w*"
+    r"|capacity|can|may|as (?:long|much|many|high|far) as)\b",
     re.IGNORECASE,
 )
 _DIGITS: Final = re.compile(r"\d[\d,]*(?:\.(\d+))?")
@@ -121,12 +130,14 @@ class _Numbers:
             and self._source
             and (self._source.value, figure.qualifier) in ((figure.value, None), (figure.value, "about"))
         ):
-            # "More than 300" is commonly retold as "300", which is loose and not wrong.
-            return (
-                (call("=", quantity, claimed), NEVER)
-                if figure.qualifier or self._source.qualifier != "up to"
-                else (NEVER, NEVER)
+            # "More than 300" is commonly retold as "300", which is loose and not wrong. "Up to 300" may
+            # be far fewer, so only a claim about the limit restates it.
+            is_loose = (
+                figure.qualifier or self._source.qualifier != "up to" or _A_LIMIT.search(self._gap.question)
             )
+            return call("=", quantity, claimed) if is_loose else NEVER, NEVER
+        if known and not stated and not self._source and self._is_on_terms():
+            return self._equal(quantity, claimed), programs_for(quantity, claimed, known, None)[1]
         if known or stated:
             return programs_for(quantity, claimed, known, stated)
         entailed = self._equal(quantity, claimed)
@@ -185,6 +196,13 @@ class _Numbers:
             )
         return _opposite(quantity) if is_opposite else quantity
 
+    def _is_on_terms(self) -> bool:
+        """Whether its bounded figures read as a contract's limits, which one computes with as they stand."""
+        return all(tag.qualifier not in ("over", "under") for tag in self._operands())
+
+    def _operands(self) -> list[Tag]:
+        return list(filter(None, map(self._prepared.tag_of, symbols_in(self._quantity))))
+
     def _stated_bound(self) -> Bound | None:
         figure = self._figure
         if figure.qualifier is None:
@@ -196,12 +214,10 @@ class _Numbers:
                 if _PASSES.search(self._claim, max(figure.start - 20, 0), figure.start)
                 else None
             )
-        is_span = _is_a_span(figure, self._claim, {"add"}) and self._value == figure.value
-        return (
-            None
-            if is_span and not (self._source and self._source.qualifier)
-            else BOUNDS.get(figure.qualifier)
-        )
+        # "Over 64 hectares" and "hand over 40%" state no bound, if that is the very figure.
+        is_span = _follows_over(figure, self._claim) and self._value == figure.value
+        is_hedged = any(tag.qualifier for tag in self._operands())
+        return None if is_span and not is_hedged else BOUNDS.get(figure.qualifier)
 
     def _known_bound(self, quantity: Node) -> Bound | None:
         """The bound that the premise's bounded figures put on the quantity."""
@@ -329,7 +345,8 @@ def _opposite(quantity: Node) -> Node:
 
 def _is_negated(tag: Tag, source: str) -> bool:
     start = qualifier_start(source, tag.start)
-    return NEGATION.search(_CLAUSE_BREAK.split(source[max(start - 60, 0) : start])[-1]) is not None
+    clause = _CLAUSE_BREAK.split(source[max(start - 60, 0) : start])[-1]
+    return NEGATION.search(" ".join(clause.split()[-_REACH_OF_NEGATION:])) is not None
 
 
 def _is_negated_too(quantity: Node, prepared: Prepared) -> bool:
@@ -341,5 +358,8 @@ def _is_negated_too(quantity: Node, prepared: Prepared) -> bool:
 def _is_a_span(tag: Tag, source: str, functions: frozenset[str] | set[str] = frozenset()) -> bool:
     """A figure such as "over 6 months", or "spread over 4 sites" in a rate, is as often a span as a bound."""
     is_a_period = bool({CALENDAR, CLOCK} & {*kinds_of(tag.unit)}) if tag.unit else False
-    is_over = source[max(tag.start - 6, 0) : tag.start].rstrip().lower().endswith("over")
-    return is_over and bool(functions & {"mul", "div"} or (is_a_period and functions))
+    return _follows_over(tag, source) and bool(functions & {"mul", "div"} or (is_a_period and functions))
+
+
+def _follows_over(tag: Tag, source: str) -> bool:
+    return source[max(tag.start - 6, 0) : tag.start].rstrip().lower().endswith("over")

@@ -38,7 +38,7 @@ def probe(
     from nspdsl.data.splits import sample_of
     from nspdsl.progress import in_chunks
     from nspdsl.reports.plot import plot as draw
-    from nspdsl.rules.probing import Comparison, Probe
+    from nspdsl.rules.probing import Probe, ProbeComparison
 
     check_outputs([file], plot, html)
     if plot and plot.suffix.lower() in _OTHER_PICTURES:
@@ -58,7 +58,7 @@ def probe(
             _print_result(name, result)
     if plot:
         replace_file(plot, draw(results).encode())
-    save_page(Comparison(results), html)
+    save_page(ProbeComparison(results), html)
 
 
 def _print_result(name: str, result: dict[str, Any]) -> None:

@@ -9,7 +9,7 @@ from typing import Any, Final
 from lxml import etree
 
 from nspdsl.documents.archive import pack
-from nspdsl.documents.grid import Cell, Row, has_amount, is_amount, table_blocks
+from nspdsl.documents.grid import Row, SpanningCell, has_amount, is_amount, table_blocks
 from nspdsl.documents.number_formats import format_moment, format_number
 from nspdsl.documents.plain import check_length
 from nspdsl.documents.superscripts import subscript, superscript, tidy
@@ -51,7 +51,7 @@ def _rows(sheet: Any, zero_is_unsaved: bool) -> dict[int, Row]:
     book = sheet.parent
     formats = book._date_formats, book._timedelta_formats
     parser = WorkSheetParser(None, sheet._shared_strings, True, book.epoch, *formats, rich_text=True)
-    cells: dict[int, dict[int, Cell]] = defaultdict(dict)
+    cells: dict[int, dict[int, SpanningCell]] = defaultdict(dict)
     hidden_columns: set[int] = set()
     places: dict[int, int] = {}
     hidden_rows = length = 0
@@ -65,7 +65,7 @@ def _rows(sheet: Any, zero_is_unsaved: bool) -> dict[int, Row]:
                 is_unsaved = _is_unsaved(source, zero_is_unsaved)
                 text = NO_SAVED_VALUE if is_unsaved else _shown(ReadOnlyCell(sheet, **fields))
                 if text and column not in hidden_columns:
-                    cells[number][column] = Cell(text, column, column + 1)
+                    cells[number][column] = SpanningCell(text, column, column + 1)
                     check_length(length := length + len(text) + 2)
         elif element.tag.endswith("}mergeCell"):
             left, top, right, bottom = range_boundaries(element.get("ref"))
@@ -74,7 +74,7 @@ def _rows(sheet: Any, zero_is_unsaved: bool) -> dict[int, Row]:
                     # A row that holds nothing else only makes the cell taller.
                     if number in cells:
                         kept = {at: cell for at, cell in cells[number].items() if not left <= at <= right}
-                        cells[number] = kept | {left: Cell(first.text, left, right + 1)}
+                        cells[number] = kept | {left: SpanningCell(first.text, left, right + 1)}
         elif is_hidden:
             hidden_columns.update(
                 range(int(element.get("min")), min(int(element.get("max")), _LAST_COLUMN) + 1)

@@ -24,7 +24,7 @@ _LIST_MARK: Final = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class Cell:
+class SpanningCell:
     """A text that covers the columns from `start` up to `end`."""
 
     text: str
@@ -32,7 +32,7 @@ class Cell:
     end: int
 
 
-Row = list[Cell]
+Row = list[SpanningCell]
 
 
 def is_amount(text: str) -> bool:
@@ -58,9 +58,9 @@ def join_signs(row: Row) -> Row:
         closes = _CLOSER.fullmatch(cell.text) or (signs_follow and _CURRENCY.fullmatch(cell.text))
         opened = _CURRENCY.fullmatch(last) and _FIGURE.fullmatch(cell.text[:60])
         if opened or (closes and is_amount(last)):
-            joined[-1] = Cell(last + cell.text, joined[-1].start, cell.end)
+            joined[-1] = SpanningCell(last + cell.text, joined[-1].start, cell.end)
         elif (_CURRENCY.fullmatch(last) and _DASH.fullmatch(cell.text)) or (closes and _DASH.fullmatch(last)):
-            joined[-1] = Cell(last if closes else cell.text, joined[-1].start, cell.end)
+            joined[-1] = SpanningCell(last if closes else cell.text, joined[-1].start, cell.end)
         else:
             joined.append(cell)
     return joined
@@ -115,7 +115,7 @@ def _with_labels_first(rows: Sequence[Row], columns: list[int]) -> Iterator[Row]
             and bisect_left(columns, first.start) in with_figures
             and all(is_amount(c.text) for c in rest)
         ):
-            first = Cell(first.text, columns[0], first.end)
+            first = SpanningCell(first.text, columns[0], first.end)
         yield [first, *rest]
 
 

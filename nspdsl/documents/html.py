@@ -7,7 +7,7 @@ from typing import Any, Final
 
 from lxml import etree
 
-from nspdsl.documents.grid import Cell, Row, has_amount, is_list_item, table_blocks
+from nspdsl.documents.grid import Row, SpanningCell, has_amount, is_list_item, table_blocks
 from nspdsl.documents.plain import check_length
 from nspdsl.documents.styles import Style, is_hidden, is_raised, styles_of
 from nspdsl.documents.superscripts import subscript, superscript, tidy
@@ -213,7 +213,7 @@ def _prefix(tag: str) -> str:
 def _rows(grid: list[list[tuple[Any, list[str]]]]) -> list[Row]:
     """The filled cells in their columns. One that spans rows is in each of them."""
     rows, count = [], 0
-    spanning: list[tuple[Cell, int]] = []
+    spanning: list[tuple[SpanningCell, int]] = []
     for index, elements in enumerate(grid):
         spanning = [(cell, until) for cell, until in spanning if until > index]
         row, column = [cell for cell, _ in spanning], 0
@@ -222,7 +222,9 @@ def _rows(grid: list[list[tuple[Any, list[str]]]]) -> list[Row]:
             while column in taken:
                 column = taken[column]
             text = " ".join(block.lstrip("#") if re.match("#+ ", block) else block for block in blocks)
-            cell = Cell(text.strip(), column, column + min(_span(element, "colspan") or 1, _WIDEST_SPAN))
+            cell = SpanningCell(
+                text.strip(), column, column + min(_span(element, "colspan") or 1, _WIDEST_SPAN)
+            )
             row.append(cell)
             spanning.append((cell, index + (_span(element, "rowspan") or len(grid))))
             column = cell.end

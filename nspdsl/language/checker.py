@@ -7,7 +7,7 @@ from typing import Final
 from nspdsl.language.failures import ProgramError, either
 from nspdsl.language.signatures import Signature
 from nspdsl.language.syntax import OPERATORS, Call, Literal, Node, NullWord, Symbol, evaluation_order
-from nspdsl.language.table import Language, Table, table_of
+from nspdsl.language.table import Language, SignatureTable, table_of
 from nspdsl.printing import shorten
 from nspdsl.values import Type, type_of
 
@@ -28,7 +28,7 @@ def check(node: Node, types: Mapping[str, Type], language: Language | None = Non
     return resolve(nodes, types, table)[0]
 
 
-def check_calls(nodes: Sequence[Node], table: Table) -> None:
+def check_calls(nodes: Sequence[Node], table: SignatureTable) -> None:
     """Raises `ProgramError` for what is wrong under any bindings: NULL, a name or a number of arguments."""
     for node in nodes:
         if isinstance(node, NullWord):
@@ -41,7 +41,9 @@ def check_calls(nodes: Sequence[Node], table: Table) -> None:
                 raise _wrong_count(node, signatures)
 
 
-def resolve(nodes: Sequence[Node], types: Mapping[str, Type], table: Table) -> tuple[Type, list[Signature]]:
+def resolve(
+    nodes: Sequence[Node], types: Mapping[str, Type], table: SignatureTable
+) -> tuple[Type, list[Signature]]:
     """The result type and each call's signature, for nodes in evaluation order that passed `check_calls`."""
     stack: list[Type] = []
     chosen: list[Signature] = []
@@ -75,7 +77,7 @@ def _choose(call: Call, given: Sequence[Type], signatures: Sequence[Signature]) 
     return candidates[0]
 
 
-def _unknown_function(call: Call, table: Table) -> ProgramError:
+def _unknown_function(call: Call, table: SignatureTable) -> ProgramError:
     near = _SYNONYMS.get(call.name) or next(
         iter(get_close_matches(shorten(call.name), table.by_name, 1)), None
     )

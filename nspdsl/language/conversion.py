@@ -134,9 +134,9 @@ def _checked(given: Date | Time | Duration) -> Date | Time | Duration:
             or not (0 <= hour < 24 and 0 <= minute < 60 and 0 <= (second or 0) < 60)
         ):
             raise NoValueError("the clock has no such time")
-        date = _checked(given.date) if isinstance(given.date, Date) else None
+        day = _checked(given.date) if isinstance(given.date, Date) else None
         return Time(
-            hour, minute, second, date if isinstance(date, Date) else None, *_whole_fields(given.offset)
+            hour, minute, second, day if isinstance(day, Date) else None, *_whole_fields(given.offset)
         )
     duration = Duration(*_whole_fields(given.months, given.seconds, given.years))
     if duration == Duration():

@@ -18,8 +18,8 @@ from nspdsl.language.shortcut import SMALL_BITS, Shortcut, shortcut, small_ratio
 from nspdsl.language.signatures import Signature
 from nspdsl.language.spelled import read_quantity
 from nspdsl.language.syntax import Call, Literal, Node, Symbol, evaluation_order, unparse
-from nspdsl.language.table import Language, Table, table_of
-from nspdsl.language.unit_rules import Term, applied
+from nspdsl.language.table import Language, SignatureTable, table_of
+from nspdsl.language.unit_rules import Operand, applied
 from nspdsl.printing import shorten
 from nspdsl.values import TYPE_OF_CLASS, Duration, Null, Quantity, Type, Value
 
@@ -69,7 +69,7 @@ class Program:
     `symbols` are the names that it uses, in order of first use.
     """
 
-    def __init__(self, source: str, table: Table) -> None:
+    def __init__(self, source: str, table: SignatureTable) -> None:
         self.source = source
         self.tree: Node | None = None
         self.error: Null | None = None
@@ -117,7 +117,7 @@ class Program:
     def explain(self, bindings: Bindings = None) -> Explanation:
         """The program's value and unit, with those of every step on the way."""
         values: list[Value] = []
-        terms: list[Term] = []
+        terms: list[Operand] = []
         result = self._evaluate(bindings, values, terms)
         steps = [
             Step(symbol, term.value, unit=term.unit)
@@ -126,7 +126,7 @@ class Program:
         if terms and len(terms) >= self._first_result:
             outcomes = terms[self._first_result :]
             if isinstance(result, Null) and isinstance(self._plan(values[: len(self.symbols)]), _Plan):
-                outcomes.append(Term(result))
+                outcomes.append(Operand(result))
             for call, slots, outcome in zip(self._calls, self._argument_slots, outcomes, strict=False):
                 steps.append(Step(call, outcome.value, tuple(terms[at].value for at in slots), outcome.unit))
         return Explanation(tuple(steps), result, None if isinstance(result, Null) else terms[-1].unit)
@@ -138,7 +138,7 @@ class Program:
         return f"Program({str(self)!r})"
 
     def _evaluate(
-        self, bindings: Bindings, values: list[Value], terms: list[Term] | None = None
+        self, bindings: Bindings, values: list[Value], terms: list[Operand] | None = None
     ) -> Value | Null:
         """Fills a list with the symbols' values, then the literals', then the result of each call.
 
@@ -173,7 +173,7 @@ class Program:
                 plan = self._plan_with_lengths(given, values, units) or plan
         if terms is not None or units or (isinstance(plan, _Plan) and plan.names_a_unit):
             terms = [] if terms is None else terms
-            terms += [Term(value, units.get(slot)) for slot, value in enumerate(values)]
+            terms += [Operand(value, units.get(slot)) for slot, value in enumerate(values)]
             return plan if isinstance(plan, Null) else self._follow_units(plan, terms)
         if isinstance(plan, Null):
             return plan
@@ -185,8 +185,8 @@ class Program:
             return Null(str(error), self._calls[len(values) - self._first_result].start)
         return values[-1]
 
-    def _follow_units(self, plan: _Plan, terms: list[Term]) -> Value | Null:
-        terms += [Term(constant, is_literal=True) for constant in self._constants]
+    def _follow_units(self, plan: _Plan, terms: list[Operand]) -> Value | Null:
+        terms += [Operand(constant, is_literal=True) for constant in self._constants]
         for call, signature, slots in zip(self._calls, plan.signatures, self._argument_slots, strict=True):
             try:
                 terms.append(

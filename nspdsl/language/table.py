@@ -26,7 +26,7 @@ A figure carries its unit. Sums, gaps and comparisons convert their terms to the
 "..." means that the last argument may be repeated. The program NULL says that no program applies."""
 
 
-class Table:
+class SignatureTable:
     """Signatures by name. It never changes, so compiled programs can be cached against it."""
 
     def __init__(self, signatures: tuple[Signature, ...]) -> None:
@@ -41,7 +41,7 @@ class Table:
         return _unpickled_table, (tuple(places.get(id(each), each) for each in self.signatures),)
 
 
-BUILT_IN_TABLE: Final = Table(BUILT_IN_SIGNATURES)
+BUILT_IN_TABLE: Final = SignatureTable(BUILT_IN_SIGNATURES)
 _BUILT_IN: Final = frozenset(signature.implementation for signature in BUILT_IN_SIGNATURES)
 
 
@@ -95,10 +95,10 @@ class Language:
                 kept.append(known)
             elif not (known.gives_way or (same_calls and known.implementation not in _BUILT_IN)):
                 raise InputError(f"{signature} clashes with {known}: give it another name or other types")
-        self.table = Table((*kept, replace(signature, implementation=partial(_guarded, signature))))
+        self.table = SignatureTable((*kept, replace(signature, implementation=partial(_guarded, signature))))
 
 
-def table_of(language: Language | None) -> Table:
+def table_of(language: Language | None) -> SignatureTable:
     return BUILT_IN_TABLE if language is None else language.table
 
 
@@ -117,9 +117,9 @@ def _guarded(signature: Signature, *arguments: Value) -> Value:
     return result
 
 
-def _unpickled_table(entries: tuple[int | Signature, ...]) -> Table:
+def _unpickled_table(entries: tuple[int | Signature, ...]) -> SignatureTable:
     signatures = tuple(BUILT_IN_SIGNATURES[each] if isinstance(each, int) else each for each in entries)
-    return BUILT_IN_TABLE if entries == tuple(range(len(BUILT_IN_SIGNATURES))) else Table(signatures)
+    return BUILT_IN_TABLE if entries == tuple(range(len(BUILT_IN_SIGNATURES))) else SignatureTable(signatures)
 
 
 def _with_fractions(value: Value) -> Value:

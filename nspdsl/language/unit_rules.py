@@ -17,7 +17,7 @@ from nspdsl.printing import format_quantity, shorten
 from nspdsl.values import Duration, Pair
 
 
-class Term(NamedTuple):
+class Operand(NamedTuple):
     """A value on its way through a program. A pair has its number's unit."""
 
     value: Any
@@ -33,10 +33,10 @@ class Term(NamedTuple):
 
 
 _Function: TypeAlias = Callable[..., Any]
-UnitRule: TypeAlias = Callable[[_Function, Sequence[Term]], Term]
+UnitRule: TypeAlias = Callable[[_Function, Sequence[Operand]], Operand]
 
 
-def applied(rule: UnitRule, function: _Function, terms: Sequence[Term]) -> Term:
+def applied(rule: UnitRule, function: _Function, terms: Sequence[Operand]) -> Operand:
     """A call's result, with what it inherits from its arguments."""
     result = rule(function, terms)
     return result._replace(
@@ -46,79 +46,81 @@ def applied(rule: UnitRule, function: _Function, terms: Sequence[Term]) -> Term:
     )
 
 
-def bare(function: _Function, terms: Sequence[Term]) -> Term:
+def bare(function: _Function, terms: Sequence[Operand]) -> Operand:
     """The function sees the numbers as they are, and its result has no unit."""
-    return Term(function(*(term.value for term in terms)))
+    return Operand(function(*(term.value for term in terms)))
 
 
-def alike(function: _Function, terms: Sequence[Term]) -> Term:
+def alike(function: _Function, terms: Sequence[Operand]) -> Operand:
     """The terms and the result are in the unit of the first term that has one."""
     is_change = any(term.is_change for term in terms)
     values, unit = _in_one_unit(terms, [is_change] * len(terms))
-    return Term(function(*values), unit, is_change=is_change)
+    return Operand(function(*values), unit, is_change=is_change)
 
 
-def compared(function: _Function, terms: Sequence[Term]) -> Term:
-    return Term(alike(function, terms).value)
+def compared(function: _Function, terms: Sequence[Operand]) -> Operand:
+    return Operand(alike(function, terms).value)
 
 
-def compared_as_claimed(function: _Function, terms: Sequence[Term]) -> Term:
+def compared_as_claimed(function: _Function, terms: Sequence[Operand]) -> Operand:
     """In the second term's unit, in which its last digit has a meaning."""
     return compared(lambda claimed, value: function(value, claimed), terms[::-1])
 
 
-def ranked(function: _Function, terms: Sequence[Term]) -> Term:
+def ranked(function: _Function, terms: Sequence[Operand]) -> Operand:
     """The first term is a rank, and the rest are alike. A label has no unit."""
     result = alike(lambda *values: function(terms[0].value, *values), terms[1:])
-    return Term(result.value) if isinstance(result.value, str) else result
+    return Operand(result.value) if isinstance(result.value, str) else result
 
 
-def in_percent(function: _Function, terms: Sequence[Term]) -> Term:
-    return Term(alike(function, terms).value, PERCENT)
+def in_percent(function: _Function, terms: Sequence[Operand]) -> Operand:
+    return Operand(alike(function, terms).value, PERCENT)
 
 
-def summed(function: _Function, terms: Sequence[Term]) -> Term:
+def summed(function: _Function, terms: Sequence[Operand]) -> Operand:
     values, unit = _in_one_unit(terms, [term.is_change for term in terms])
     levels = [term.unit for term in terms if term.unit and not term.is_change]
     if unit and TEMPERATURE in units.kinds_of(unit) and len({*levels} - {"degree"}) > 1:
         scales = " and ".join(sorted({*levels} - {"degree"}))
         raise NoValueError(f"{scales} can't be added: either may be a temperature or a change in one")
-    return Term(function(*values), unit, is_change=not levels)
+    return Operand(function(*values), unit, is_change=not levels)
 
 
-def subtracted(function: _Function, terms: Sequence[Term]) -> Term:
+def subtracted(function: _Function, terms: Sequence[Operand]) -> Operand:
     first, second = terms
     values, unit = _in_one_unit(terms, [first.is_change, first.is_change or second.is_change])
     is_change = first.is_change or (second.unit is not None and not second.is_change)
-    return Term(function(*values), unit, is_change=is_change)
+    return Operand(function(*values), unit, is_change=is_change)
 
 
-def as_first(function: _Function, terms: Sequence[Term]) -> Term:
+def as_first(function: _Function, terms: Sequence[Operand]) -> Operand:
     return terms[0]._replace(value=bare(function, terms).value)
 
 
-def as_last(function: _Function, terms: Sequence[Term]) -> Term:
+def as_last(function: _Function, terms: Sequence[Operand]) -> Operand:
     return terms[-1]._replace(value=bare(function, terms).value)
 
 
-def multiplied(function: _Function, terms: Sequence[Term]) -> Term:
+def multiplied(function: _Function, terms: Sequence[Operand]) -> Operand:
     amount, factor = terms if terms[0].unit else terms[::-1]
     return _scaled(bare(function, terms).value, amount, factor, 1)
 
 
-def divided(function: _Function, terms: Sequence[Term]) -> Term:
+def divided(function: _Function, terms: Sequence[Operand]) -> Operand:
     amount, divisor = terms
     if amount.unit and divisor.unit and units.units_agree(amount.unit, divisor.unit):
         return compared(function, terms)
     return _scaled(bare(function, terms).value, amount, divisor, -1)
 
 
-def with_lengths(function: _Function, terms: Sequence[Term]) -> Term:
+def with_lengths(function: _Function, terms: Sequence[Operand]) -> Operand:
     """Each length of time goes to the function as a duration."""
-    return Term(function(*(_duration(term.value, term.unit) if term.unit else term.value for term in terms)))
+    return Operand(
+        function(*(_duration(term.value, term.unit) if term.unit else term.value for term in terms))
+    )
 
 
-def to_named_unit(function: _Function, terms: Sequence[Term]) -> Term:
+def to_named_unit(function: _Function, terms: Sequence[Operand]) -> Operand:
     amount, name = terms
     target = read_unit(name.value)
     if target is None:
@@ -128,16 +130,16 @@ def to_named_unit(function: _Function, terms: Sequence[Term]) -> Term:
     value = units.converted(amount.value, amount.unit or target, target, amount.is_change)
     # "Degrees" and "pounds" say less than the amount's own unit.
     unit = units.common_unit([target, amount.unit or target])
-    return Term(function(value, name.value), unit, is_change=amount.is_change)
+    return Operand(function(value, name.value), unit, is_change=amount.is_change)
 
 
-def _in_one_unit(terms: Sequence[Term], changes: Sequence[bool]) -> tuple[list[Any], str | None]:
+def _in_one_unit(terms: Sequence[Operand], changes: Sequence[bool]) -> tuple[list[Any], str | None]:
     named = [term.unit for term in terms if term.unit]
     if not named:
         return [term.value for term in terms], None
     unit = units.common_unit(named)
 
-    def value_of(term: Term, is_change: bool) -> Any:
+    def value_of(term: Operand, is_change: bool) -> Any:
         if term.unit is None or term.unit == unit:
             return term.value
         if isinstance(term.value, Pair):
@@ -147,18 +149,18 @@ def _in_one_unit(terms: Sequence[Term], changes: Sequence[bool]) -> tuple[list[A
     return list(map(value_of, terms, changes)), unit
 
 
-def _scaled(result: Any, amount: Term, factor: Term, power: int) -> Term:
+def _scaled(result: Any, amount: Operand, factor: Operand, power: int) -> Operand:
     """A bare factor leaves the unit as it is, unless the program is converting by hand."""
     if amount.unit is None or factor.unit is not None or factor.is_compound:
-        return Term(result, is_compound=amount.unit is not None or factor.unit is not None)
+        return Operand(result, is_compound=amount.unit is not None or factor.unit is not None)
     if not factor.is_literal:
-        return Term(result, amount.unit, is_change=amount.is_change, may_be_ratio=power < 0)
+        return Operand(result, amount.unit, is_change=amount.is_change, may_be_ratio=power < 0)
     multiplier = Fraction(factor.value) ** power
     if amount.may_be_ratio and multiplier == 100:
-        return Term(result)
+        return Operand(result)
     if units.is_conversion_factor(amount.unit, multiplier):
-        return Term(result, is_compound=not units.units_agree(amount.unit, PERCENT))
-    return Term(result, amount.unit, is_change=amount.is_change)
+        return Operand(result, is_compound=not units.units_agree(amount.unit, PERCENT))
+    return Operand(result, amount.unit, is_change=amount.is_change)
 
 
 def _duration(amount: Any, unit: str) -> Duration:
@@ -172,14 +174,14 @@ def _duration(amount: Any, unit: str) -> Duration:
     return Duration(seconds=length) if finest == "second" else Duration(months=length)
 
 
-def _length(duration: Duration, target: str) -> Term:
+def _length(duration: Duration, target: str) -> Operand:
     """The duration by the measure that it has of the target's kind."""
     if CALENDAR not in units.kinds_of(target):
-        length = Term(duration.seconds, "second")
+        length = Operand(duration.seconds, "second")
     elif duration.months is None and target != "month":
-        length = Term(duration.years, "year")
+        length = Operand(duration.years, "year")
     else:
-        length = Term(duration.months, "month")
+        length = Operand(duration.months, "month")
     if length.value is None:
         raise NoValueError(f"the length of {duration} in {target}s is unknown")
     return length

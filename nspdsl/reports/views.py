@@ -12,7 +12,7 @@ from nspdsl.reports.markup import Html
 from nspdsl.reports.proofs import classifier_answer_view, conclusion_view, probe_view
 from nspdsl.reports.scores import nli_scores_view, qa_scores_view, rule_scores_view
 from nspdsl.rules.fallback import ClassifierAnswer
-from nspdsl.rules.probing import Comparison, ProbeResult
+from nspdsl.rules.probing import ProbeComparison, ProbeResult
 from nspdsl.rules.proofs import Conclusion
 from nspdsl.rules.scoring import RulesEvaluation
 
@@ -27,7 +27,7 @@ view_of.register(Response, response_view)
 view_of.register(Verdict, verdict_view)
 view_of.register(Conclusion, conclusion_view)
 view_of.register(ClassifierAnswer, classifier_answer_view)
-view_of.register(Comparison, probe_view)
+view_of.register(ProbeComparison, probe_view)
 view_of.register(ProbeResult, lambda result: probe_view({"The model": result}))
 view_of.register(QaEvaluation, qa_scores_view)
 view_of.register(Evaluation, lambda run: nli_scores_view(run.scores(), run.errors()))

@@ -50,7 +50,7 @@ class ProbeResult(Viewable, dict[str, Any]):
     proofs: Sequence[ProbedProof] = ()
 
 
-class Comparison(Viewable, dict[str, ProbeResult]):
+class ProbeComparison(Viewable, dict[str, ProbeResult]):
     """Several models' findings, by name."""
 
 

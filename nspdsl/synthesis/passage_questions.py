@@ -2,18 +2,18 @@
 
 import random
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from itertools import permutations, zip_longest
 from typing import NamedTuple
 
 from nspdsl.data.qa import QaExample
-from nspdsl.features.v1.figures import Figure, figures_of
-from nspdsl.features.v1.football import MISSED
+from nspdsl.features.v1.figures import SizedTag, figures_of
 from nspdsl.features.v1.terms import YEAR
 from nspdsl.language import Literal, run, unparse
 from nspdsl.questions.answers import Answer
 from nspdsl.questions.formatting import answer_text
+from nspdsl.search.plays import play_questions
 from nspdsl.tagging import prepare
 from nspdsl.text.words import content_words, sentences
 from nspdsl.values import Date, Null
@@ -26,14 +26,6 @@ _SHARE = re.compile(
 )
 _CLAUSE_END = re.compile(r"[,;:()]|\.$| (?:and|but|which|when|while|who|after|before|until)\b")
 _WHEN = re.compile(r"(?:\b(?:in|on|by|of) )?(?:the )?$", re.IGNORECASE)
-_PLAYS = {
-    "field goal": re.compile(r"(?: \w+ ?\w*?)?? (?:field goal|FG)"),
-    "touchdown pass": re.compile(r" (?:TD|touchdown) (?:pass|reception|catch|strike)"),
-    "touchdown run": re.compile(r" (?:TD|touchdown) run| rushing touchdown"),
-}
-_UNSURE_PLAYS = re.compile(
-    r"\d(?:,| and| yards? out|-? and)(?: an?)? \d|from \d+ yards|yarder|yard (?:kick|boot|try)\b|field goals"
-)
 _EVENT_WORDS = range(4, 13)
 _MOST_PAIRS = 40
 
@@ -75,17 +67,10 @@ _EVENTS = [
     (("Which happened first, {x} or {y}?", "What happened earlier: {x} or {y}?"), "argmin({pairs})"),
     (("Which happened later, {x} or {y}?", "What happened second: {x} or {y}?"), "argmax({pairs})"),
 ]
-_YARDS = [
-    ("How many yards was the longest {}?", "max({0})"),
-    ("How many yards was the shortest {}?", "min({0})"),
-    ("How many yards longer was the longest {} than the shortest?", "diff(max({0}),min({0}))"),
-    ("How many total yards were there from every {}?", "add({0})"),
-    ("How many times was there a {} in the game?", "count({0})"),
-]
 
 
 class _Named(NamedTuple):
-    figure: Figure
+    figure: SizedTag
     name: str
 
 
@@ -97,7 +82,7 @@ def questions_about(passage: str, most: int, rng: random.Random) -> list[QaExamp
         _paired(_amounts(passage, figures), _AMOUNTS, rng),
         _paired(_shares(passage, figures), _SHARES, rng),
         _paired(_events(passage, figures), _EVENTS, rng),
-        list(_plays(passage, figures)),
+        list(play_questions(passage, figures)),
     ]
     examples: dict[str, QaExample] = {}
     for question, program in filter(None, sum(zip_longest(*(rng.sample(k, len(k)) for k in kinds)), ())):
@@ -131,7 +116,7 @@ def _comparable(named: _Named, *both: _Named) -> str:
     return f"year({named.figure.tag.symbol})" if is_mixed else named.figure.tag.symbol
 
 
-def _amounts(passage: str, figures: list[Figure]) -> list[_Named]:
+def _amounts(passage: str, figures: list[SizedTag]) -> list[_Named]:
     found = (
         (each, _NOUN.match(passage, each.tag.end)) for each in figures if not each.kind and each.size > 2
     )
@@ -142,7 +127,7 @@ def _amounts(passage: str, figures: list[Figure]) -> list[_Named]:
     ]
 
 
-def _shares(passage: str, figures: list[Figure]) -> list[_Named]:
+def _shares(passage: str, figures: list[SizedTag]) -> list[_Named]:
     found = ((each, _SHARE.match(passage, each.tag.end)) for each in figures if each.kind == "percent")
     return [
         _Named(figure, label[1])
@@ -151,7 +136,7 @@ def _shares(passage: str, figures: list[Figure]) -> list[_Named]:
     ]
 
 
-def _events(passage: str, figures: list[Figure]) -> list[_Named]:
+def _events(passage: str, figures: list[SizedTag]) -> list[_Named]:
     """The clause after a sentence's opening date, or the opening clause that a date closes."""
     named = []
     for start, end in sentences(passage):
@@ -166,18 +151,3 @@ def _events(passage: str, figures: list[Figure]) -> list[_Named]:
                 _Named(dated[0], re.sub(r"^(?:The|An?)\b", lambda word: word[0].lower(), clause.strip()))
             )
     return named
-
-
-def _plays(passage: str, figures: list[Figure]) -> Iterator[tuple[str, str]]:
-    """Only where every play is plainly worded, since one that is missed would make the answer wrong."""
-    if _UNSURE_PLAYS.search(passage) or MISSED.search(passage):
-        return
-    plays = defaultdict(list)
-    for figure in (each for each in figures if each.kind == "yard"):
-        name = next((name for name, words in _PLAYS.items() if words.match(passage, figure.tag.end)), "")
-        plays[name].append(figure.tag.symbol)
-    for name, symbols in plays.items():
-        if name and len(symbols) > 1 and (name == "field goal" or "" not in plays):
-            yield from (
-                (question.format(name), program.format(",".join(symbols))) for question, program in _YARDS
-            )

@@ -34,7 +34,8 @@ _AN_EVENT: Final = re.compile(
 # Under "Reference", a lab gives a range.
 _CODE: Final = re.compile(r"(?!\d{1,3}-\d{1,3}$)[\w/-]+")
 _ID_COLUMN: Final = re.compile(
-    r"(?:\w+[ _-])?(?:id|sku|ean|upc|isbn|code|zip|postcode|phone|tel|telephone|ref|reference|serial)"
+    r"(?:\w+[ _-])?(?:id|sku|ean|upc|isbn|code|zip|postcode|phone|tel|telephone|serial)"
+    r"|(?:(?:our|your|booking|payment|order|invoice|customer)[ _-])?ref(?:erence)?"
     r"|(?-i:[a-z]+I[Dd])"
     r"|(?:invoice|order|account|acct|part|ticket|policy|claim|batch|customer|employee|phone|serial|po|item)"
     r"[ _-]?(?:no\.?|nr|number|#)",

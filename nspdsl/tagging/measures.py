@@ -44,7 +44,7 @@ _WORDINGS: Final = {
         r"^(?:total |average )*(?:number|no\.?) of ",
         r"^(?:total |average )*(?:employees|staff|headcount|FTEs?|stores|sites|qty|quantity)\W*(?:$|\(|at )",
         r"^(?:total |average |active |new |paying )*(?:customers|clients|subscribers|members|users|branches"
-        r"|outlets|shops|patients|students|passengers|visitors|orders|units sold)\W*(?:$|\(|at )",
+        r"|patients|students|passengers|visitors|units sold)\W*(?:$|\(|at )",
     ),
     Measure.RATIO: (
         r"\b(?:margin|rate|ratio|yield|multiple|growth|return on \w+|cover(?:age)?|gearing|leverage)s?\W*$",
@@ -169,7 +169,9 @@ def _scaled(figure: FoundFigure, value: int | Fraction, factor: int, currency: s
 def _named_unit(text: str) -> str | None:
     found = _NAMED_UNIT.search(text[-40:])
     if found is None:
-        return None
+        # "Tonnes 2024", "Hours worked"
+        first = text.lower().partition(" ")[0]
+        return read_unit(first) if first in _PLAIN_UNITS and " per " not in text else None
     unit = read_unit(next(filter(None, found.groups())))
     # As a whole header, "Year", "Points" or "Cup" names a thing and no unit. A lone letter is a footnote.
     is_word = found[2] == text and text.isalpha() and not text.islower() and not is_currency(unit)

@@ -47,7 +47,7 @@ _LOOK_BACK: Final = 80
 
 # Pairs of words in which the second is no hedge: "left over", "a victory over", "talked about".
 _OWNED: Final = {
-    "over": word_set("left take takes took taken taking handed turned win victory lead spread presided"),
+    "over": word_set("left hand take takes took taken taking handed turned win victory lead spread presided"),
     "about": word_set("talk talks talked talking story book film brought"),
     "up": word_set("add adds added adding sum sums went goes go moved come comes came climbed rose jumped"),
 }

@@ -235,7 +235,9 @@ def _is_game_clock(tokens: Tokens, first: int, stop: int) -> bool:
     if tokens.words[first - 1] in _INTRODUCES_A_LENGTH or tokens.reads(first - 2, "took", "up"):
         return True
     stop = tokens.skip(stop, "still", "seconds", *_MINUTE_WORDS)
+    # On a line of its own, "Left" begins the next entry.
+    is_cut = stop < tokens.count and "\n" in tokens.text[tokens.ends[stop - 1] : tokens.starts[stop]]
     if any(tokens.reads(stop, *phrase) for phrase in _CLOCK_PHRASES):
-        return True
+        return not (is_cut and tokens.written(stop).istitle())
     names_a_period = not _GAME_PERIODS.isdisjoint(tokens.words[stop + 1 : stop + 5])
     return tokens.words[stop] in ("in", "of") and names_a_period

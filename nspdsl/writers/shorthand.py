@@ -9,7 +9,7 @@ from typing import Final, NoReturn
 from nspdsl.evidence.grids import GridCell, grids_of, names_of
 from nspdsl.language import Call, Language, Literal, Node, Signature, Symbol, walk
 from nspdsl.language.rewriting import call, rewritten, symbols_in
-from nspdsl.language.table import Table
+from nspdsl.language.table import SignatureTable
 from nspdsl.tagging import Prepared
 from nspdsl.values import Date, Type
 from nspdsl.writers.rates import rate, unit_of
@@ -44,7 +44,7 @@ def with_shorthand(language: Language) -> Language:
     """The language that writers write. A user's function of the same name wins."""
     extended = Language()
     own = (each for each in _SIGNATURES if each.name not in language.table.by_name)
-    extended.table = Table((*language.signatures, *own))
+    extended.table = SignatureTable((*language.signatures, *own))
     return extended
 
 

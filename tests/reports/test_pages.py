@@ -18,7 +18,7 @@ from nspdsl.reports.lists import MOST_SHOWN
 from nspdsl.rules import prove
 from nspdsl.rules.examples import RuleExample
 from nspdsl.rules.fallback import FallbackProver
-from nspdsl.rules.probing import Comparison, Probe
+from nspdsl.rules.probing import Probe, ProbeComparison
 from nspdsl.rules.scoring import RulesEvaluation
 from nspdsl.text.words import Span
 
@@ -156,7 +156,7 @@ def test_in_a_notebook_each_result_lights_only_its_own_text(show):
         lambda: verdict(MARKUP),
         lambda: FallbackProver(lambda _: [0.9]).decide(MARKUP, MARKUP),
         lambda: RulesEvaluation([RuleExample(MARKUP, MARKUP, True)]),
-        lambda: Comparison(
+        lambda: ProbeComparison(
             {MARKUP: Probe([RuleExample(CONTEXT, "Al is big.")]).measure(lambda p: [0.9] * len(p))}
         ),
     ],

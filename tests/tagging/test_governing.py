@@ -69,6 +69,12 @@ def test_a_caption_gives_a_scale_and_a_unit(caption, value, unit):
     assert cells(f"{caption}\n\n{markdown('Item;2024', 'North;12')}") == [(value, unit)]
 
 
+def test_a_second_table_whose_columns_line_up_has_its_own_headers():
+    text = "Team    Gap (s)   Laps\nAda     1.5       50\nBo      2.5       49\n\n"
+    text += "Team    Tonnes    Budget (€k)\nAda     3         142\nBo      4         120"
+    assert cells(text)[4:6] == [(3, "tonne"), (142_000, "EUR")]
+
+
 def test_the_corner_gives_a_unit_unless_it_heads_figures():
     assert cells(markdown("Time (minutes);Bus;Train", "Leeds;40;25")) == [(40, "minute"), (25, "minute")]
     assert cells(markdown("Distance (km);Fare;Stops", "5;4;3", "10;6;7"))[1:3] == [(4, None), (3, None)]
@@ -101,6 +107,7 @@ def test_prose_has_its_values(text, values):
         ("Mar 1 23:50:01 start\nMar 2 00:10:01 end", 20),
         ("It left on 1 March 2024 at 23:00, and came on 2 March at 06:00.", 420),
         ("[10/Oct/2023:23:55:36 -0700] start\n[11/Oct/2023:08:00:36 +0000] end", 65),
+        ("Arrived: 10:40\nLeft: 12:55", 135),
         ("Open 09:00-10:30, and then 11:00-12:00.", 180),
     ],
 )

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import groupby
 from typing import Final
 
-from nspdsl.documents.grid import Cell, has_amount, is_amount, is_list_item
+from nspdsl.documents.grid import SpanningCell, has_amount, is_amount, is_list_item
 from nspdsl.documents.pdf.lines import Line
 
 _GUTTERS_TRIED: Final = 8
@@ -31,7 +31,7 @@ def in_reading_order(lines: list[Line]) -> list[Line]:
     for above, line in zip([None, *lines], lines, strict=False):
         gap = (line.y - above.y) / line.size if above and not above.is_margin else None
         is_item = is_list_item(line.cells)
-        cells = [Cell(line.text, line.cells[0].start, line.cells[-1].end)] if is_item else line.cells
+        cells = [SpanningCell(line.text, line.cells[0].start, line.cells[-1].end)] if is_item else line.cells
         ordered.append(replace(line, cells=cells, gap=gap))
     return ordered
 

@@ -34,7 +34,7 @@ _TITLE_POINTS: Final = 16
 
 
 @dataclass(slots=True)
-class Word:
+class PlacedWord:
     """`y` is the baseline, and grows down the page. `is_spaced` says that a blank was drawn after it."""
 
     text: str
@@ -46,15 +46,15 @@ class Word:
 
 
 @dataclass(frozen=True, slots=True)
-class Page:
+class PdfPage:
     """The words that run in one direction, turned upright, and where the sheet starts and ends."""
 
-    words: list[Word]
+    words: list[PlacedWord]
     top: float
     bottom: float
 
 
-def read_pages(data: bytes) -> Iterator[Page]:
+def read_pages(data: bytes) -> Iterator[PdfPage]:
     """Raises `InputError` if the file is encrypted, or if any page is a scan or has no readable letters."""
     try:
         document = PDFDocument(parser := LimitedParser(data))
@@ -73,7 +73,7 @@ def read_pages(data: bytes) -> Iterator[Page]:
         _check_legible(device, number)
         for turns, words in sorted(device.words.items(), key=lambda item: -len(item[1])):
             edges = sorted(-_turned(x, y, turns)[1] for x, y in ((0, 0), device.corner))
-            yield Page(words, *edges)
+            yield PdfPage(words, *edges)
     if not length:
         raise InputError("it has no text, so it may be a scan; run OCR on it first")
 
@@ -112,7 +112,7 @@ class _Device(PDFTextDevice):
 
     def __init__(self, resources: PDFResourceManager, length: int) -> None:
         super().__init__(resources)
-        self.words: dict[int, list[Word]] = defaultdict(list)
+        self.words: dict[int, list[PlacedWord]] = defaultdict(list)
         self.length, self.image_area, self.corner = length, 0.0, (1.0, 1.0)
         self._spacing = 0.0
         self._outer: list[Matrix | None] = []
@@ -152,10 +152,10 @@ class _Device(PDFTextDevice):
         turns = round(angle) % 4
         left, up = _turned(x + rise * c, y + rise * d, turns)
         right, size = left + (advance + self._spacing) * math.hypot(a, b), abs(fontsize) * math.hypot(c, d)
-        self._add(self.words[turns], Word(text, left, right, -up, size or 1))
+        self._add(self.words[turns], PlacedWord(text, left, right, -up, size or 1))
         return advance
 
-    def _add(self, words: list[Word], glyph: Word) -> None:
+    def _add(self, words: list[PlacedWord], glyph: PlacedWord) -> None:
         last = words[-1] if words else None
         if not glyph.text.strip():
             if last and abs(glyph.left - last.right) < glyph.size:

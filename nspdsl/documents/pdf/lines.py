@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Final
 
-from nspdsl.documents.grid import Cell, Row, is_amount, join_signs
-from nspdsl.documents.pdf.glyphs import WORD_GAP, Page, Word
+from nspdsl.documents.grid import Row, SpanningCell, is_amount, join_signs
+from nspdsl.documents.pdf.glyphs import WORD_GAP, PdfPage, PlacedWord
 from nspdsl.documents.superscripts import subscript, superscript, tidy
 
 _CELL_GAP: Final = 0.75
@@ -32,7 +32,7 @@ class Line:
         return " ".join(cell.text for cell in self.cells)
 
 
-def lines_of(page: Page) -> list[Line]:
+def lines_of(page: PdfPage) -> list[Line]:
     """From the top down, without the page's number. A running head or foot `is_margin`."""
     # TeX draws no blanks. Where a producer does, a gap without one lies between cells, however narrow.
     draws_blanks = any(word.is_spaced for word in page.words)
@@ -77,8 +77,8 @@ def _is_near(line: Line, other: Line) -> bool:
     )
 
 
-def _baselines(words: list[Word]) -> list[list[Word]]:
-    rows: list[list[Word]] = []
+def _baselines(words: list[PlacedWord]) -> list[list[PlacedWord]]:
+    rows: list[list[PlacedWord]] = []
     for word in sorted(words, key=lambda word: word.y):
         if rows and word.y - rows[-1][0].y < 0.15 * word.size:
             rows[-1].append(word)
@@ -87,9 +87,9 @@ def _baselines(words: list[Word]) -> list[list[Word]]:
     return rows
 
 
-def _with_marks_placed(rows: list[list[Word]]) -> list[list[Word]]:
+def _with_marks_placed(rows: list[list[PlacedWord]]) -> list[list[PlacedWord]]:
     """Moves each raised or lowered word onto the line of the larger word that it touches."""
-    placed: list[list[Word]] = [[] for _ in rows]
+    placed: list[list[PlacedWord]] = [[] for _ in rows]
     sizes = [max(word.size for word in row) for row in rows]
     for index, row in enumerate(rows):
         near = [
@@ -106,7 +106,7 @@ def _with_marks_placed(rows: list[list[Word]]) -> list[list[Word]]:
     return [sorted(row, key=lambda word: word.left) for row in placed if row]
 
 
-def _is_mark_on(word: Word, row: list[Word], size: float) -> bool:
+def _is_mark_on(word: PlacedWord, row: list[PlacedWord], size: float) -> bool:
     return word.size < 0.95 * size and any(
         word.size < 0.95 * base.size
         and -0.2 < max(word.left - base.right, base.left - word.right) / base.size < 0.5
@@ -114,7 +114,7 @@ def _is_mark_on(word: Word, row: list[Word], size: float) -> bool:
     )
 
 
-def _cells(words: list[Word], draws_blanks: bool, edges: set[int]) -> Row:
+def _cells(words: list[PlacedWord], draws_blanks: bool, edges: set[int]) -> Row:
     """`edges` are where many lines start again after a gap, as a column does."""
     # Some producers draw a word twice to make it bold.
     words = words[:1] + [
@@ -139,7 +139,7 @@ def _cells(words: list[Word], draws_blanks: bool, edges: set[int]) -> Row:
     return join_signs([cell for cell in map(_cell, groups) if cell.text])
 
 
-def _is_justified(words: list[Word], gaps: list[float], index: int) -> bool:
+def _is_justified(words: list[PlacedWord], gaps: list[float], index: int) -> bool:
     """Whether a wide gap is one of several equal ones between the words of a sentence."""
     if gaps[index] > 3:
         return False
@@ -152,7 +152,7 @@ def _is_justified(words: list[Word], gaps: list[float], index: int) -> bool:
     return len(run) > 2 and sum(word.text[0].islower() for word in run) >= max(len(run) / 3, 2)
 
 
-def _cell(words: list[Word]) -> Cell:
+def _cell(words: list[PlacedWord]) -> SpanningCell:
     text = words[0].text
     for last, word in pairwise(words):
         text += (
@@ -160,4 +160,4 @@ def _cell(words: list[Word]) -> Cell:
             + word.text
         )
     start = round(words[0].left)
-    return Cell(tidy(_LEADER.sub(" ", text)), start, max(round(words[-1].right), start + 1))
+    return SpanningCell(tidy(_LEADER.sub(" ", text)), start, max(round(words[-1].right), start + 1))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from statistics import median
 from typing import Final
 
-from nspdsl.documents.grid import Cell, Row, has_amount
+from nspdsl.documents.grid import Row, SpanningCell, has_amount
 from nspdsl.documents.pdf.lines import Line
 
 _YEAR: Final = re.compile(r"(?:FY ?)?(?:19|20)\d\d\D*|FY ?\d\d")
@@ -15,7 +15,7 @@ LINE_PITCH: Final = 1.3
 _WIDEST_GROUP: Final = 12
 
 
-def overlap(cell: Cell, other: Cell) -> int:
+def overlap(cell: SpanningCell, other: SpanningCell) -> int:
     """In points. Below zero, it is the distance between them."""
     return min(cell.end, other.end) - max(cell.start, other.start)
 
@@ -59,7 +59,9 @@ def _unwrapped_header(lines: list[Line], pitch: float) -> list[Line]:
         is_tight = (line.gap or 9) < max(min(0.85 * pitch, LINE_PITCH), 0.9)
         if is_tight and len(pairs) == len(under) == len(set(under.values())):
             cells = [cell for cell in above + line.cells if cell not in under and cell not in under.values()]
-            cells += [Cell(f"{a.text} {b.text}", min(a.start, b.start), max(a.end, b.end)) for a, b in pairs]
+            cells += [
+                SpanningCell(f"{a.text} {b.text}", min(a.start, b.start), max(a.end, b.end)) for a, b in pairs
+            ]
             joined[-1] = replace(joined[-1], cells=sorted(cells, key=lambda cell: cell.start))
         else:
             joined.append(line)
@@ -79,7 +81,7 @@ def _columns(body: list[Row], header: Row) -> Row:
                 columns = sorted([*columns, cell], key=lambda column: column.start)
             elif len(hits) == 1:
                 column = columns[hits[0]]
-                columns[hits[0]] = Cell("", min(column.start, cell.start), max(column.end, cell.end))
+                columns[hits[0]] = SpanningCell("", min(column.start, cell.start), max(column.end, cell.end))
     # A column with a header and nothing under it.
     for cell in header if len(header) > len(columns) else ():
         if all(overlap(cell, column) <= 0 for column in columns) and len(header) > len(columns):
@@ -93,7 +95,7 @@ def _placed(cells: Row, columns: Row) -> Row:
         hits = [index for index, column in enumerate(columns) if overlap(cell, column) > 0]
         hits = hits or [max(range(len(columns)), key=lambda index: overlap(cell, columns[index]))]
         start = max(hits[0], row[-1].end if row else 0)
-        row.append(Cell(cell.text, start, max(hits[-1], start) + 1))
+        row.append(SpanningCell(cell.text, start, max(hits[-1], start) + 1))
     return row
 
 
@@ -103,7 +105,7 @@ def _header(line: Line, columns: Row, below: Row) -> Row:
     has_label = len(cells) == len(columns) or cells[0].start < columns[0].end
     heads = cells[has_label:]
     if len(heads) == len(columns) - 1:
-        return [Cell(cell.text, at, at + 1) for at, cell in enumerate(cells, not has_label)]
+        return [SpanningCell(cell.text, at, at + 1) for at, cell in enumerate(cells, not has_label)]
     under = [cell for cell in below if cell.start > 0]
     if not heads or len(under) <= len(heads):
         return row
@@ -113,7 +115,8 @@ def _header(line: Line, columns: Row, below: Row) -> Row:
     if width > 1 and not rest:
         groups = [grouped[at * width : (at + 1) * width] for at in range(len(heads))]
         spans = [
-            Cell(head.text, group[0].start, group[-1].end) for head, group in zip(heads, groups, strict=True)
+            SpanningCell(head.text, group[0].start, group[-1].end)
+            for head, group in zip(heads, groups, strict=True)
         ]
         if all(overlap(span, cell) >= 0 for span, cell in zip(spans, row[has_label:], strict=True)):
             return row[:has_label] + spans
@@ -125,7 +128,9 @@ def _header(line: Line, columns: Row, below: Row) -> Row:
     return row
 
 
-def _centred(cell: Cell, placed: Cell, columns: Row, free: range, size: float) -> Cell:
+def _centred(
+    cell: SpanningCell, placed: SpanningCell, columns: Row, free: range, size: float
+) -> SpanningCell:
     """The widest run of the `free` columns over whose middle a header stands."""
     if placed.start in free and abs(cell.end - columns[placed.start].end) <= 1:
         return placed
@@ -156,7 +161,7 @@ def _unwrapped(lines: list[Line], rows: list[Row], depth: int) -> list[Row]:
         fits = sum(end - start for start, end in spans) == len({at for span in spans for at in range(*span)})
         if wraps and fits and not (has_amount(above) and has_amount(row)):
             joined[-1] = [
-                Cell(" ".join(cell.text for cell in above + row if cell.start == start), start, end)
+                SpanningCell(" ".join(cell.text for cell in above + row if cell.start == start), start, end)
                 for start, end in sorted(spans)
             ]
         else:

@@ -15,7 +15,7 @@ FIGURE_FEATURES = len(_KINDS) + 17
 
 
 @dataclass(frozen=True, slots=True)
-class Figure:
+class SizedTag:
     """A tag with its `kind`, which dates share with years, and a `size` that orders those of one kind."""
 
     tag: Tag
@@ -27,13 +27,13 @@ class Figure:
         return self.tag.symbol[0] == "Q"
 
 
-def figures_of(prepared: Prepared) -> list[Figure]:
+def figures_of(prepared: Prepared) -> list[SizedTag]:
     return [_figure(tag, prepared.sources[tag.symbol[0] == "Q"]) for tag in prepared.tags]
 
 
-def figure_features(figures: list[Figure]) -> list[list[float]]:
+def figure_features(figures: list[SizedTag]) -> list[list[float]]:
     """`FIGURE_FEATURES` numbers from 0 to 1 for each figure."""
-    alike: dict[str, list[Figure]] = defaultdict(list)
+    alike: dict[str, list[SizedTag]] = defaultdict(list)
     for figure in figures:
         if not figure.is_asked:
             alike[figure.kind].append(figure)
@@ -63,10 +63,10 @@ def figure_features(figures: list[Figure]) -> list[list[float]]:
     return rows
 
 
-def _figure(tag: Tag, source: str) -> Figure:
+def _figure(tag: Tag, source: str) -> SizedTag:
     if isinstance(date := tag.value, Date):
-        return Figure(tag, YEAR, (date.year or 0) + (date.month or 0) / 13 + (date.day or 0) / 416)
+        return SizedTag(tag, YEAR, (date.year or 0) + (date.month or 0) / 13 + (date.day or 0) / 416)
     if isinstance(tag.value, int | Fraction):
         size = float(max(-_LARGEST, min(tag.value, _LARGEST)))
-        return Figure(tag, tag.unit or implied_unit(tag, source) or "", size)
-    return Figure(tag, tag.type, 0.0)
+        return SizedTag(tag, tag.unit or implied_unit(tag, source) or "", size)
+    return SizedTag(tag, tag.type, 0.0)

@@ -33,6 +33,11 @@ def words_of(text: str) -> tuple[Word, ...]:
     return tuple(words) or (Word(0, "", 0, 0),)
 
 
+def written_words(text: str) -> list[str]:
+    """The words that have a stem, as the text spells them."""
+    return [found[0] for word in words_of(text) if word.stem and (found := _WORD.match(text, word.start))]
+
+
 def word_at(words: tuple[Word, ...], position: int) -> int:
     """The index of the last word that starts at or before the position."""
     return max(bisect_right(words, position, key=lambda word: word.start) - 1, 0)

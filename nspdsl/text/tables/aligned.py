@@ -65,7 +65,7 @@ def read_aligned(text: str, lines: Sequence[Span], first: int) -> tuple[Grid | N
             if len(pending) == _MOST_HEADINGS or not (is_spanning or (block and is_heading(content))):
                 break
             pending.append(line)
-        elif gaps and not all(each & edges for each in own[len(own) > 1 :]):
+        elif gaps and (_heads_anew(line, block) or not all(each & edges for each in own[len(own) > 1 :])):
             break
         else:
             block += [*pending, line]
@@ -76,6 +76,12 @@ def read_aligned(text: str, lines: Sequence[Span], first: int) -> tuple[Grid | N
     return grid_of(
         [line.span for line in block], _in_columns(block), ruled if ruled < len(block) else 0
     ), stop
+
+
+def _heads_anew(line: _Line, block: Sequence[_Line]) -> bool:
+    """Whether a line of names follows one of amounts, so that another table's columns happen to line up."""
+    is_named = not any(is_placeholder(cell.text) or any(map(str.isdigit, cell.text)) for cell in line.cells)
+    return is_named and len(line.cells) > 2 and is_amount(block[-1].cells[-1].text)
 
 
 def _edges(line: _Line) -> set[tuple[bool, int]]:

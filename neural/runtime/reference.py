@@ -11,9 +11,9 @@ from torch.nn.utils.rnn import pad_sequence
 from nspdsl.decoding.pointers import with_symbols
 from nspdsl.tagging import Prepared
 
-from .constraint import ProgramConstraint
-from .models.decoder import DecoderExample, ProgramDecoder
-from .models.pointer import Targets
+from ..constraint import ProgramConstraint
+from ..models.decoder import DecoderExample, ProgramDecoder
+from ..models.pointer import Targets
 
 # BART's own settings would corrupt a program.
 _UNSET = dict.fromkeys(
@@ -28,8 +28,9 @@ def generate_programs(decoder: ProgramDecoder, inputs: Sequence[Prepared]) -> li
     ids = pad_sequence([torch.tensor(each.input_ids) for each in examples], True, model.config.pad_token_id)
     mask = torch.arange(ids.shape[1]) < torch.tensor([len(each) for each in examples])[:, None]
     encoded = model.get_encoder()(ids.to(model.device), _encoder_mask(examples, mask).to(model.device))
+    vectors = decoder.embeddings(examples)
     targets = [
-        decoder.targets(states, list(range(len(each))), each)
+        decoder.targets(states[: len(each)], each, vectors)
         for each, states in zip(examples, encoded.last_hidden_state, strict=True)
     ]
     pointing = _Pointing(decoder, targets)
