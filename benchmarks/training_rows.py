@@ -36,10 +36,15 @@ HELD_OUT = 0.15
 DOCUMENTS_HELD_OUT = 16
 # Half a batch, so that a document is encoded only once.
 ROWS_PER_DOCUMENT = 36
+GATE_CLAIMS, GATE_QUESTIONS = 900, 1100
 MAWPS_TEST_SHARE = 0.5
 MOST_CALLS = 4
 # For each stage: TabFact's tables, the bundled passages' share, scenarios' claims, and GSM8K's problems.
 SIZES = {1: (160, 0.25, 3000, 1200), 2: (120, 0.3, 2200, 1200), 3: (300, 0.6, 4000, 2000)}
+# After the first stage, the share of each kind's passages that is seen again. Of documents, the short ones'.
+SEEN_AGAIN = {"tatqa": 0.55, "what-ifs": 0.5, "finqa": 0.5, "gsm8k": 0.5, "tables": 0.3, "claims": 0.5}
+SEEN_AGAIN |= {"passages": 0.35, "documents": 0.15}
+SHORT_DOCUMENT = 1050
 PREDICTOR_ROWS = {"tatqa": 1700, "drop": 700, "documents": 1100, "tables": 500, "mawps": 100}
 
 
@@ -76,6 +81,12 @@ def is_held_out(document: WrittenDocument) -> bool:
     return zlib.crc32(document.text.encode()) % DOCUMENTS_HELD_OUT == 0
 
 
+def is_kept(row: QaExample, stage: int) -> bool:
+    is_long = row.kind == "documents" and len(row.passage) >= SHORT_DOCUMENT
+    share = 1 if stage == 1 or is_long else SEEN_AGAIN.get(row.kind or "", 1)
+    return zlib.crc32(f"{stage}{row.passage}".encode()) % 100 < 100 * share
+
+
 def rows_of(document: WrittenDocument, rng: random.Random) -> list[QaExample]:
     """Of too many, gaps that copy a figure are the first to go."""
     rows = list(document.examples(rng))
@@ -99,6 +110,7 @@ def claims_for_gates(data: Path) -> list[NliExample]:
     wordy = [row for row in read_nli(summaries) if not any(map(str.isdigit, row.hypothesis))]
     unfaithful = [row for row in wordy if row.marked]
     on_documents = list(document_claims(filter(is_held_out, bundled_documents()), rng))
+    on_documents = sorted(rng.sample(on_documents, GATE_CLAIMS), key=lambda row: row.premise)
     return [
         *(row for own in summary_sets(summaries).values() for row in own),
         *unfaithful,
@@ -165,10 +177,12 @@ def main(data: Path, out: Path, stage: int) -> None:
         for row in own
         if row.programs or not row.answer.spans
     ]
+    rows = [row for row in rows if is_kept(row, stage)]
     print(json.dumps(Counter(row.kind for row in rows)))
     write(out / f"decoder-{stage}.jsonl", rows)
-    asked = [row for document in documents if is_held_out(document) for row in document.questions()]
-    gate = {"drop": drop_held_out, "tatqa": tatqa_held_out, "documents": asked}
+    unseen = sorted(filter(is_held_out, documents), key=lambda document: zlib.crc32(document.text.encode()))
+    asked = [row for document in unseen for row in document.questions()]
+    gate = {"drop": drop_held_out, "tatqa": tatqa_held_out, "documents": asked[:GATE_QUESTIONS]}
     write(out / "gate.jsonl", [replace(row, kind=name) for name, own in gate.items() for row in own])
     read = {
         name: [row for row in parts[name] if not is_from_a_claim(row.question)] for name in PREDICTOR_ROWS

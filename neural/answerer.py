@@ -16,7 +16,7 @@ from nspdsl.writers import ProgramWriter
 from nspdsl.writers.choice import MIN_SCORE, checked_score
 
 from .models.gate import AnswerGate
-from .models.predictors import Predictors
+from .models.signs import SignPredictors, predictors_for
 from .runtime.adapters import merge_adapter, set_trained_weights
 from .runtime.folder import ModelFolder
 from .runtime.precision import choose_precision, computing_in, quantize_for_inference
@@ -47,9 +47,11 @@ class QuestionAnswerer(QuestionPipeline):
         self.settings = updated(QaSettings(), folder.config["settings"])
         checked_score(min_score)
         self._has_own_writer = writer is None
+        self.predictors = predictors_for(self.settings.predictors, for_training=False)
+        if writer is None and isinstance(self.predictors, SignPredictors):
+            writer = self.predictors
         writer = writer or DecoderWriter(folder, self.settings.decoder, language, self.device, self.precision)
         super().__init__(writer, language, min_score)
-        self.predictors = Predictors(self.settings.predictors, for_training=False)
         merge_adapter(self.predictors, folder.weights("predictors") or {}, self.settings.predictors)
         quantize_for_inference(self.predictors, self.precision, self.device, self.predictors.calibrate)
         self.gate = AnswerGate(self.settings.gate.inputs, self.predictors.summary_width)

@@ -79,6 +79,7 @@ class PredictorSettings(PartSettings):
     base_model: str = "deepset/tinyroberta-squad2"
     number_share: _Share = 1.0
     training_tokens: _Size = 512
+    signs: StrictBool = False
 
 
 @dataclass(frozen=True)

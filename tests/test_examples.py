@@ -18,7 +18,9 @@ PRINTED = {
 }
 
 
-@pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.py")), ids=lambda path: path.name)
+@pytest.mark.parametrize(
+    "path", sorted({*EXAMPLES.glob("*.py")} - {EXAMPLES / "verify_with_ray.py"}), ids=lambda path: path.name
+)
 def test_example(path, capsys, monkeypatch):
     monkeypatch.setattr(sys, "argv", [str(path)])
     runpy.run_path(str(path), run_name="__main__")

@@ -48,6 +48,7 @@ class PredictorInput:
     in_question: list[range] = field(default_factory=list)
     digit: int | None = None
     experts: tuple[AnswerExpert, ...] = ()
+    signs: Sequence[Sequence[int]] = ()
 
     def __len__(self) -> int:
         return len(self.passage) + len(self.question)
@@ -62,7 +63,7 @@ class PredictorOutput(NamedTuple):
     absence: float
 
 
-class _Logits(NamedTuple):
+class Logits(NamedTuple):
     passage_span: torch.Tensor
     question_span: torch.Tensor
     labels: torch.Tensor
@@ -70,6 +71,7 @@ class _Logits(NamedTuple):
     types: torch.Tensor
     summary: torch.Tensor
     absence: torch.Tensor
+    states: torch.Tensor
 
 
 class Predictors(torch.nn.Module):
@@ -155,32 +157,32 @@ class Predictors(torch.nn.Module):
         return example if experts else None
 
     def forward(self, examples: Sequence[PredictorInput]) -> torch.Tensor:
-        """Each example's loss: the sum over the heads that can give its answer, and the type's."""
-        losses = []
-        for example, logits in zip(examples, self._logits(examples), strict=True):
-            # Every head needs a gradient in every batch, for processes to exchange.
-            loss = 0 * sum(each.sum() for each in logits) + softplus(
-                logits.absence if example.experts else -logits.absence
-            )
-            if example.experts:
-                able = [list(AnswerExpert).index(each) for each in example.experts]
-                loss = loss - logits.types.log_softmax(0)[able].mean()
-            if len(example.in_passage) == 1:
-                loss = loss + span_loss(logits.passage_span, example.in_passage[0])
-            if example.in_passage:
-                loss = loss + _LABELLING_WEIGHT * labelling_loss(logits.labels, example.in_passage)
-            if example.in_question:
-                loss = loss + span_loss(logits.question_span, example.in_question)
-            if example.digit is not None:
-                loss = loss - logits.digits.log_softmax(0)[example.digit]
-            losses.append(loss)
-        return torch.stack(losses)
+        return torch.stack(list(map(self.loss, examples, self.logits(examples))))
+
+    def loss(self, example: PredictorInput, logits: Logits) -> torch.Tensor:
+        """The sum over the heads that can give its answer, and the type's."""
+        # Every head needs a gradient in every batch, for processes to exchange.
+        loss = 0 * sum(each.sum() for each in logits) + softplus(
+            logits.absence if example.experts else -logits.absence
+        )
+        if example.experts:
+            able = [list(AnswerExpert).index(each) for each in example.experts]
+            loss = loss - logits.types.log_softmax(0)[able].mean()
+        if len(example.in_passage) == 1:
+            loss = loss + span_loss(logits.passage_span, example.in_passage[0])
+        if example.in_passage:
+            loss = loss + _LABELLING_WEIGHT * labelling_loss(logits.labels, example.in_passage)
+        if example.in_question:
+            loss = loss + span_loss(logits.question_span, example.in_question)
+        if example.digit is not None:
+            loss = loss - logits.digits.log_softmax(0)[example.digit]
+        return loss
 
     @torch.inference_mode()
     def read(self, examples: Sequence[PredictorInput]) -> list[PredictorOutput]:
         outputs = []
-        for example, on_device in zip(examples, self._logits(examples), strict=True):
-            logits, excerpt = _Logits(*(each.cpu() for each in on_device)), example.excerpt
+        for example, on_device in zip(examples, self.logits(examples), strict=True):
+            logits, excerpt = Logits(*(each.cpu() for each in on_device)), example.excerpt
             found = {
                 AnswerExpert.PASSAGE_SPAN: (best_span(logits.passage_span), example.passage, "passage"),
                 AnswerExpert.QUESTION_SPAN: (best_span(logits.question_span), example.question, "question"),
@@ -209,7 +211,7 @@ class Predictors(torch.nn.Module):
     def calibrate(self, passage: str, question: str) -> None:
         self.read([self.input(prepare(passage=passage, question=question))])
 
-    def _logits(self, examples: Sequence[PredictorInput]) -> list[_Logits]:
+    def logits(self, examples: Sequence[PredictorInput]) -> list[Logits]:
         opening, end, device = (
             self.tokenizer.cls_token_id,
             self.tokenizer.sep_token_id,
@@ -250,6 +252,7 @@ class Predictors(torch.nn.Module):
                 self.types(summary),
                 summary,
                 bias + trusted * (spans[0] - spans[1:].logsumexp(0)).sum().detach() / 10 + _ABSENCE_PRIOR,
+                passage,
             )
-            logits.append(_Logits(*(each.float() for each in heads)))
+            logits.append(Logits(*(each.float() for each in heads)))
         return logits

@@ -12,7 +12,7 @@ from itertools import accumulate, groupby
 from typing import Any, NamedTuple
 
 import torch
-from torch.nn.functional import dropout, scaled_dot_product_attention
+from torch.nn.functional import dropout, pad, scaled_dot_product_attention
 
 _Layer = Callable[[torch.Tensor], torch.Tensor]
 _Pair = tuple[torch.Tensor, torch.Tensor]
@@ -26,10 +26,14 @@ _SHARED = -1
 
 
 class _Block(NamedTuple):
-    """How many queries in a row attend among the same keys, and which of those each one sees, if not all."""
+    """How many queries in a row attend among the same keys, and which of those each one sees, if not all.
+
+    Before its own keys come those of the block that it `follows`, if any, which is counted back from it.
+    """
 
     size: int
     sees: torch.Tensor | None
+    follows: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -131,16 +135,26 @@ def word_logits(model: Any, hidden: torch.Tensor, words: torch.Tensor) -> torch.
 def _encode_page(encoder: Any, lines: Sequence[torch.Tensor]) -> torch.Tensor:
     ids, positions, _, _ = torch.cat(list(lines)).T
     hidden = _embedded(encoder, encoder.embed_tokens(ids) * getattr(encoder, "embed_scale", 1.0), positions)
-    blocks = []
-    for line in lines:
-        _, _, groups, owners = line.T
-        sees = (groups[:, None] == groups) & ((owners[:, None] == owners) | (owners == _SHARED))
-        blocks.append(_Block(len(line), None if sees.all() else sees))
+    blocks = [block for line in lines for block in _blocks_of(line)]
     for layer in encoder.layers:
         attend = partial(_attend, layer.self_attn, blocks, None)
         hidden = _with_residual(encoder, layer.self_attn_layer_norm, hidden, attend)
         hidden = _with_residual(encoder, layer.final_layer_norm, hidden, partial(_feed_forward, layer))
     return _finished(encoder, hidden)
+
+
+def _blocks_of(line: torch.Tensor) -> list[_Block]:
+    """Many questions on a passage attend a few at a time, since none of them sees another."""
+    _, _, groups, owners = line.T
+    shared, limit = int((owners == _SHARED).sum()), _LINE_TOKENS.get(line.device.type, _MANY_TOKENS)
+    if not shared or len(line) - shared <= limit:
+        sees = (groups[:, None] == groups) & ((owners[:, None] == owners) | (owners == _SHARED))
+        return [_Block(len(line), None if sees.all() else sees)]
+    blocks = [_Block(shared, None)]
+    for some in _gathered([list(own) for _, own in groupby(owners[shared:].tolist())], limit):
+        own = torch.tensor([owner for question in some for owner in question], device=line.device)
+        blocks.append(_Block(len(own), pad(own[:, None] == own, (shared, 0), value=True), len(blocks)))
+    return blocks
 
 
 def _attend(
@@ -150,6 +164,10 @@ def _attend(
     sizes = [block.size for block in blocks]
     queries = _by_head(attention, attention.q_proj(hidden), sizes)
     pairs = read or _keys_and_values(attention, hidden, sizes)
+    pairs = [
+        _joined(pairs[at - block.follows], pairs[at]) if block.follows else pairs[at]
+        for at, block in enumerate(blocks)
+    ]
     rate = attention.dropout * attention.training
     parts = [
         scaled_dot_product_attention(own, *pair, block.sees, rate)
@@ -158,6 +176,10 @@ def _attend(
     attended = [part[0].transpose(0, 1).flatten(1) for part in parts]
     mixed: torch.Tensor = attention.out_proj(torch.cat(attended) if len(parts) > 1 else attended[0])
     return mixed
+
+
+def _joined(first: _Pair, second: _Pair) -> _Pair:
+    return torch.cat([first[0], second[0]], 2), torch.cat([first[1], second[1]], 2)
 
 
 def _keys_and_values(attention: Any, states: torch.Tensor, sizes: list[int]) -> list[_Pair]:

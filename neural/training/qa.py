@@ -20,7 +20,7 @@ from nspdsl.search.qa_supervision import SupervisedQuestion
 from nspdsl.settings import GATE_INPUTS, QaSettings
 
 from ..answerer import QuestionAnswerer
-from ..models.predictors import Predictors
+from ..models.signs import predictors_for
 from ..runtime.adapters import trained_weights
 from ..runtime.folder import ModelFolder
 from ..runtime.process import set_seed
@@ -78,7 +78,7 @@ def _train(
 ) -> None:
     start = run.start
     set_seed(settings.seed)
-    predictors = Predictors(settings.predictors)
+    predictors = predictors_for(settings.predictors)
     for example in held_out:
         with naming(example):
             check_texts(example.prepare(), predictors.count_tokens)

@@ -30,6 +30,8 @@ Config: TypeAlias = Mapping[str, Any] | str | Path | None
 
 _Settings = TypeVar("_Settings", bound=LoopSettings)
 _FAULTS_SHOWN = 10
+# At the rate that suits a fresh adapter, a trained one gets worse before it gets better.
+_RATE_SHARE = 0.3
 # A saved adapter fixes these. All else is up to the new run.
 _SHAPE_SETTINGS = (
     "base_model",
@@ -40,6 +42,7 @@ _SHAPE_SETTINGS = (
     "shared_context",
     "embedder",
     "embedder_revision",
+    "signs",
 )
 
 
@@ -50,7 +53,12 @@ def settings_from(defaults: _Settings, config: Config, start: ModelFolder | None
             part: {name: saved[part][name] for name in _SHAPE_SETTINGS if name in saved[part]}
             for part in start.config["base_models"]
         }
-        defaults = updated(defaults, shapes)
+        slower = {
+            name: {"learning_rate": _RATE_SHARE * part.learning_rate}
+            for name, part in _parts(defaults).items()
+            if name in start.config["parts"]
+        }
+        defaults = updated(updated(defaults, shapes), slower)
     changes = read_config(config) if isinstance(config, str | Path) else config or {}
     settings = updated(defaults, changes)
     # A revision means nothing for another base model.

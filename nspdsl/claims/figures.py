@@ -9,7 +9,7 @@ from nspdsl.claims.gates import Gate
 from nspdsl.claims.labels import Label, Status
 from nspdsl.claims.readings import ClaimReading, Reading
 from nspdsl.features.v1.answer_gate import with_logs
-from nspdsl.features.v2.claim_gates import Side, figure_features, term_features
+from nspdsl.features.v2.claim_gates import Side, figure_features, rivalry_features, term_features
 from nspdsl.language import Call, Language, Symbol
 from nspdsl.language.rewriting import call, symbols_in
 
@@ -50,6 +50,7 @@ def status_inputs(
     )
     features += term_features(reading.gap.question, premise, "")[:3]
     features += [*with_logs([words[label] for label in Label]), 1.0] if words else [0.0] * 7
+    features += rivalry_features(reading.gap.figure, sides, values)
     # Among many figures, the right program may be in no draft, so an unlikely rival shows nothing.
     can_refute = sides[1].weight > (_LIKELY if len(premise.tags) > _FEW_FIGURES else 0)
     return features, [reading.best(Status.SUPPORTED) is not None, True, can_refute]

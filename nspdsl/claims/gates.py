@@ -18,6 +18,8 @@ class Gate:
     output: Sequence[Sequence[float]]
 
     def probabilities(self, features: Sequence[float], allowed: Sequence[bool]) -> list[float]:
+        # Features are only ever added at the end, so a gate reads as many as it was fitted on.
+        features = features[: len(self.hidden[0]) - 1]
         inputs = [*features, *(math.tanh(_affine(row, features)) for row in self.hidden)]
         logits = [
             _affine(row, inputs) if is_allowed else -math.inf

@@ -22,10 +22,12 @@ only for a constant, such as 100, 12 months or 2 halves.
 - A symbol holds the full amount, with its sign and unit: 61.5 under "in millions" is 61,500,000, and (1.2) \
 in a table is negative. Never multiply or divide for thousands or millions.
 - If the answer is a figure of the passage, the program is its symbol. If it is words, quote them exactly, \
-without symbols, and no more than answers the question. For several things use list.
-- A change is signed, new minus old: diff(new,old), or in per cent growth(new,old). "How many more", "fewer" \
-or "between" is the larger minus the smaller.
-- To count things, pass each to count. To choose among things by their figures, use argmax or argmin.
+without symbols: a name alone, and a description or a reason as its whole clause. For several separate \
+things use list, but quote what something consists of as one phrase.
+- A change between two periods is signed, later minus earlier, in whatever order they are named: \
+diff(new,old), or in per cent growth(new,old). "How many more" or "fewer" is the larger minus the smaller.
+- To count things, pass each to count. To choose among things by their figures, use argmax or argmin, \
+also for the one that is over or under a limit.
 - A yes-or-no question takes a boolean program, and so does one that begins "{TRUE_OR_FALSE.strip()}".
 - A sentence with {GAP} asks for what the passage gives for that gap. Its other figures may be wrong, so use \
 only the passage's symbols. A change or a difference is the subject minus what it is set against, whether \

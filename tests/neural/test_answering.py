@@ -91,6 +91,16 @@ def answerer(trained):
     return QuestionAnswerer.from_pretrained(trained)
 
 
+def test_the_baseline_adds_numbers_by_their_signs(config, file, tmp_path):
+    predictors = config["predictors"] | {"signs": True, "epochs": 25}
+    changes = {"decoder": config["decoder"] | {"epochs": 0}, "predictors": predictors}
+    train_qa([file], tmp_path / "model", config=config | changes)
+    found = QuestionAnswerer.from_pretrained(tmp_path / "model").predict(
+        ROWS[0]["passage"], ROWS[0]["question"]
+    )
+    assert (found.candidates[-1].answer, found.candidates[-1].program) == (("28",), "diff(N1,N2)")
+
+
 def test_each_expert_answers_its_own_kind_of_question(answerer):
     rows = ROWS[:6]
     left, _, who, animals, owners, weather = answerer.predict_batch(

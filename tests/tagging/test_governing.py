@@ -45,6 +45,7 @@ def test_a_row_of_year_like_figures_heads_nothing():
         ),
         (markdown("£k;2024", "Debt;3", "Customers;1,200"), [3000, 1200]),
         (markdown("£k;2024", "Stores;", "Beds;1.5", "Desks;2.5"), [1500, 2500]),
+        (markdown(";;Sales (£k);", "Site;Machines;May;June", "Hall;120;4;5"), [120, 4000, 5000]),
         ("id,order no,qty\nA-1,5531,3\nA-2,5532,4", [3, 4]),
         (markdown("Test;Result;Unit", "WBC;7;x10^9/L", "RBC;4;10^12/L"), [7, 4]),
     ],

@@ -13,7 +13,7 @@ from nspdsl.features.v1.answer_gate import with_logs
 from nspdsl.tagging import Tag
 from nspdsl.tagging.document import Document
 from nspdsl.tagging.units import is_currency
-from nspdsl.values import Type, Value, magnitude
+from nspdsl.values import Number, Type, Value, magnitude
 
 _UNLIKE = Likeness(0.0, 0.0, False, False)
 
@@ -62,8 +62,7 @@ def figure_features(
         ]
         features += [any(tag.unit != claimed.unit for tag in side.operands) and not side.is_computed]
     rival = sides[1].value
-    sizes = [magnitude(each) for each in (claimed.value, rival) if isinstance(each, int | Fraction) and each]
-    ratio = min(sizes) / max(sizes) if len(sizes) == 2 else Fraction(0)
+    ratio = _ratio(claimed.value, rival)
     flags = [
         is_period,
         claimed.type is not Type.NUMBER,
@@ -81,6 +80,31 @@ def figure_features(
         math.log1p(len(premise.tags)) / 3,
     ]
     return list(map(float, [*features, *flags]))
+
+
+def rivalry_features(claimed: Tag, sides: tuple[Side, Side], others: Sequence[Value]) -> list[float]:
+    """The marks of a figure from the wrong place: loose or repeated support, or a rival next door."""
+    support, rival = sides
+    pairs = [(ours, theirs) for ours in support.operands for theirs in rival.operands]
+    is_loose = isinstance(support.value, int | Fraction) and 0 < _ratio(claimed.value, support.value) < 0.8
+    flags = [
+        is_loose,
+        claimed.value in others,
+        any(ours.row and ours.row == theirs.row for ours, theirs in pairs),
+        any(ours.column and ours.column == theirs.column for ours, theirs in pairs),
+        bool(pairs) and {*support.operands} == {*rival.operands},
+        bool(rival.operands) and all(tag.unit == claimed.unit for tag in rival.operands),
+        rival.weight * rival.is_computed,
+        rival.weight * (not support.operands),
+        support.weight / (support.weight + rival.weight + 1e-3),
+    ]
+    return list(map(float, flags))
+
+
+def _ratio(one: Value | None, other: Value | None) -> Number:
+    """The smaller size over the larger, or 0 unless both are numbers."""
+    sizes = [magnitude(each) for each in (one, other) if isinstance(each, int | Fraction) and each]
+    return Fraction(min(sizes)) / max(sizes) if len(sizes) == 2 else 0
 
 
 def term_features(claim: str, premise: Document, evidence: str) -> list[float]:

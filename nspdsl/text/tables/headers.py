@@ -10,6 +10,9 @@ from nspdsl.text.tables.cells import Cell, Grid, is_amount, is_placeholder
 Rows = Sequence[Sequence[Cell]]
 
 _DATED: Final = re.compile(r"(?<![\d,.])(?:19|20)\d\d(?![\d]|[.,]\d)|\b(?:F?Y|Q[1-4]|H[12]) ?['’]?\d\d\b")
+_PERIOD: Final = re.compile(
+    rf"{_DATED.pattern}|\b(?:Q[1-4]|H[12]|Jan|Feb|Mar(?!g|k)|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec(?!r))"
+)
 _MEASURE: Final = re.compile(
     r"[%$£€¥₹]|thousand|[mb]illion|000\b|^\(.*\)$|^No\b|^Number|^Amount", re.IGNORECASE
 )
@@ -63,7 +66,7 @@ def column_headers(rows: Rows) -> list[tuple[str, ...]]:
     levels = [[cell.text for cell in row] for row in rows if not is_title(row)]
     for at, level in enumerate(levels[:-1]):
         under = [any(lower[column] for lower in levels[at + 1 :]) for column in range(len(level))]
-        levels[at] = _spread(level, under)
+        levels[at] = _spread(level, under, levels[-1])
     if len(levels) > 1 and sum(map(bool, levels[-1][1:])) == 1 and _MEASURE.search("".join(levels[-1][1:])):
         text = "".join(levels[-1][1:])
         if len(text.split()) > 1:
@@ -131,7 +134,7 @@ def _differ_in_kind(row: Sequence[Cell], below: Rows) -> bool:
     return not (years and any(len(text) == 4 and text.isdecimal() and is_amount(text) for text in plain))
 
 
-def _spread(level: list[str], under: Sequence[bool]) -> list[str]:
+def _spread(level: list[str], under: Sequence[bool], lowest: Sequence[str]) -> list[str]:
     """Converters put a spanning text in the first of its columns, or in the middle one."""
     filled = [at for at in range(1, len(level)) if level[at]]
     columns = [at for at in range(1, len(level)) if under[at] or level[at]]
@@ -150,6 +153,13 @@ def _spread(level: list[str], under: Sequence[bool]) -> list[str]:
             owner = filled[passed - 1]
         else:
             owner = min(filled[max(passed - 1, 0) : passed + 1], key=lambda at: abs(at - column))
-        if not level[column] and not _UNFINISHED.search(level[owner]):
+        # What heads May and June doesn't reach back over a column of something else.
+        is_apart = (
+            column < owner
+            and _PERIOD.search(lowest[owner])
+            and lowest[column]
+            and not _PERIOD.search(lowest[column])
+        )
+        if not level[column] and not is_apart and not _UNFINISHED.search(level[owner]):
             spread[column] = level[owner]
     return spread
