@@ -1,7 +1,6 @@
 from .answerer import QuestionAnswerer as QuestionAnswerer
 from .believer import Believer as Believer
 from .constraint import ProgramConstraint as ProgramConstraint
-from .local_writer import TransformersWriter as TransformersWriter
 from .training.folds import cross_validate as cross_validate
 from .training.nli import Evaluation as Evaluation
 from .training.nli import train_nli as train_nli
@@ -9,3 +8,4 @@ from .training.qa import QaEvaluation as QaEvaluation
 from .training.qa import train_qa as train_qa
 from .training.rules import train_rules as train_rules
 from .verifier import Verifier as Verifier
+from .writers.pretrained import TransformersWriter as TransformersWriter

@@ -13,6 +13,7 @@ from nspdsl.questions.response import Candidate
 from nspdsl.settings import QaSettings, updated
 from nspdsl.tagging import Prepared
 from nspdsl.writers import ProgramWriter
+from nspdsl.writers.chat import Chat, as_writer
 from nspdsl.writers.choice import MIN_SCORE, checked_score
 
 from .models.gate import AnswerGate
@@ -22,7 +23,7 @@ from .runtime.folder import ModelFolder
 from .runtime.precision import choose_precision, computing_in, quantize_for_inference
 from .runtime.pretrained import choose_device
 from .runtime.process import keeping_random_state
-from .writer import DecoderWriter
+from .writers.decoder import DecoderWriter
 
 _PREDICTOR_BATCH = 4
 
@@ -66,13 +67,14 @@ class QuestionAnswerer(QuestionPipeline):
         device: str | None = None,
         language: Language | None = None,
         precision: str = "auto",
-        writer: ProgramWriter | None = None,
+        writer: ProgramWriter | Chat | None = None,
         min_score: float = MIN_SCORE,
     ) -> QuestionAnswerer:
         """`model` is a folder or a hub name, and by default the shipped model.
 
         `precision` is "auto", "int8", "bf16" or "fp32". A `writer` takes the place of the model's decoder.
         """
+        writer = as_writer(writer, language)
         return cls(ModelFolder.open(model, "qa"), device, language, precision, writer, min_score)
 
     def checked(self, prepared: Prepared) -> Prepared:

@@ -17,16 +17,17 @@ from nspdsl.errors import InputError
 from nspdsl.language import Language
 from nspdsl.settings import NliSettings, updated
 from nspdsl.writers import ProgramWriter
+from nspdsl.writers.chat import Chat, as_writer
 from nspdsl.writers.choice import MIN_SCORE, checked_score
 
 from .models.classifier import Classifier
-from .models.conditions import ConditionWriter
 from .runtime.adapters import merge_adapter
 from .runtime.folder import ModelFolder
 from .runtime.precision import choose_precision, computing_in, quantize_for_inference
 from .runtime.pretrained import choose_device
 from .runtime.process import keeping_random_state
-from .writer import DecoderWriter
+from .writers.conditions import ConditionWriter
+from .writers.decoder import DecoderWriter
 
 _CLASSIFIER_BATCH = 16
 
@@ -72,7 +73,7 @@ class Verifier(ClaimPipeline):
         expert: Policy | str = Policy.PROGRAMS_FIRST,
         language: Language | None = None,
         precision: str = "auto",
-        writer: ProgramWriter | None = None,
+        writer: ProgramWriter | Chat | None = None,
         min_score: float = MIN_SCORE,
     ) -> Verifier:
         """`model` is a folder or a hub name, and by default the shipped model.
@@ -80,6 +81,7 @@ class Verifier(ClaimPipeline):
         `expert` is "programs-first", "development" (the paper's rule), "program" or "classifier".
         `precision` is "auto", "int8", "bf16" or "fp32". A `writer` takes the place of the model's decoder.
         """
+        writer = as_writer(writer, language)
         return cls(ModelFolder.open(model, "nli"), device, language, precision, expert, writer, min_score)
 
     @cached_property

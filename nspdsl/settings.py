@@ -63,7 +63,7 @@ class ClassifierSettings(PartSettings):
 @dataclass(frozen=True)
 class LoopSettings:
     seed: _Count = 0
-    mixed_precision: Literal["auto", "no", "bf16", "fp16"] = "auto"
+    mixed_precision: Literal["auto", "no", "bf16", "fp16", "int8"] = "auto"
     checkpoint_seconds: _Amount = 120.0
 
 

@@ -7,11 +7,10 @@ from collections.abc import Callable
 from threading import Lock
 from typing import TYPE_CHECKING, Any, Final
 
-from nspdsl.errors import InputError
 from nspdsl.language import Language
 from nspdsl.loading import load_answerer, load_verifier
 from nspdsl.writers import ProgramWriter
-from nspdsl.writers.chat import Chat, ChatWriter
+from nspdsl.writers.chat import Chat, as_writer
 from nspdsl.writers.choice import MIN_SCORE, checked_score
 
 if TYPE_CHECKING:
@@ -41,10 +40,7 @@ def verify(
 
 def _predict(load: Callable[..., Any], writer: Any, min_score: float, *texts: str) -> Any:
     checked_score(min_score)
-    if not (writer is None or hasattr(writer, "write")):
-        if not callable(writer):
-            raise InputError(f"the writer must be a ChatWriter or a function, not {type(writer).__name__}")
-        writer = ChatWriter(writer)
+    writer = as_writer(writer)
     with _LOADING:
         if (key := (load, writer is None)) not in _LOADED:
             _LOADED[key] = load(writer)

@@ -14,14 +14,16 @@ NAMES = {
     "nspdsl.data.rules": "read_rule_examples",
     "nspdsl.decoding": "export_grammar",
     "nspdsl.neural": "QuestionAnswerer Verifier ProgramConstraint Believer train_qa train_nli train_rules "
-    "QaEvaluation Evaluation cross_validate",
+    "QaEvaluation Evaluation cross_validate TransformersWriter",
     "nspdsl.printing": "format_value",
     "nspdsl.reports": "Page",
     "nspdsl.rules": "prove Theory Conclusion GrammarError",
     "nspdsl.rules.probing": "Probe",
     "nspdsl.rules.scoring": "RulesEvaluation",
     "nspdsl.search": "annotate",
-    "nspdsl.tagging": "prepare read_value tag",
+    "nspdsl.tagging": "mark prepare read_value tag",
+    "nspdsl.tagging.periods": "find_periods",
+    "nspdsl.writers": "ProgramWriter Draft Drafts",
     "nspdsl.testing": "programs",
 }
 

@@ -15,7 +15,7 @@ from nspdsl.neural import QuestionAnswerer
 from nspdsl.neural.models.decoder import ProgramDecoder
 from nspdsl.neural.runtime.adapters import merge_adapter
 from nspdsl.neural.runtime.precision import computing_in
-from nspdsl.neural.runtime.reference import generate_programs
+from nspdsl.neural.writers.reference import generate_programs
 
 from .inputs import of_length
 from .timing import race, require_same

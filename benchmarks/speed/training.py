@@ -12,7 +12,7 @@ import nspdsl
 from nspdsl.cli.heap import keep_freed_memory
 from nspdsl.neural.models.decoder import ProgramDecoder
 from nspdsl.neural.runtime.pretrained import has_fast_bf16
-from nspdsl.neural.training.bf16 import lean_bf16
+from nspdsl.neural.training.lean import lean_bf16
 from nspdsl.search.nli_supervision import supervise_claims
 from nspdsl.settings import DecoderSettings
 from nspdsl.synthesis import generate_nli

@@ -13,7 +13,7 @@ from .features import PointerFeatures, pointer_features
 from .matcher import Matcher
 from .similarity import Similarities
 from .table_features import table_tensors
-from .table_matcher import TableMatcher, TableReading
+from .table_matcher import TableEncoding, TableMatcher
 
 _WIDTH = 128
 _MOST_TEXTS = 2
@@ -29,7 +29,7 @@ class Targets:
     inputs: torch.Tensor
     words: torch.Tensor | None = None
     features: PointerFeatures | None = None
-    table: TableReading | None = None
+    table: TableEncoding | None = None
 
     @property
     def opening(self) -> torch.Tensor | float:

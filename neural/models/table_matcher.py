@@ -25,7 +25,7 @@ _GAIN = 3.0
 
 
 @dataclass(frozen=True, slots=True)
-class TableReading:
+class TableEncoding:
     """For all steps of an input. `summary` adds to the decoder's first input, and `null` to NULL's logit."""
 
     features: TableFeatures
@@ -87,7 +87,7 @@ class TableMatcher(torch.nn.Module):
         passage: torch.Tensor,
         question: torch.Tensor,
         similarities: Similarities | None,
-    ) -> TableReading:
+    ) -> TableEncoding:
         """`passage` and `question` are the encodings of their words."""
         by_tag = self.mix_tag(torch.cat([features.by_tag, first.by_tag], 1))
         headers = self.headers(torch.cat(list(features.headers.to(passage) @ passage), 1))
@@ -107,12 +107,12 @@ class TableMatcher(torch.nn.Module):
         )
         matches = torch.cat([features.matches, first.nearness[..., : NEARNESSES // 2]], 2)
         tags = self.tag(torch.cat([gelu(by_tag), headers], 1))
-        return TableReading(features, matches, words, by_tag, tags, summary, _GAIN * null, similarities)
+        return TableEncoding(features, matches, words, by_tag, tags, summary, _GAIN * null, similarities)
 
     def scores(
         self,
         hidden: torch.Tensor,
-        reading: TableReading,
+        reading: TableEncoding,
         first: PointerFeatures,
         histories: Sequence[Sequence[int]],
     ) -> torch.Tensor:

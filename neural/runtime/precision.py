@@ -1,7 +1,7 @@
 """Quantizes and packs a trained model for the fastest arithmetic that the device has."""
 
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 
@@ -37,7 +37,7 @@ def choose_precision(name: str, device: torch.device) -> str:
     if name == "auto":
         return "int8" if _has_packed_kernels(device) else "bf16" if has_fast_bf16(device) else "fp32"
     if name == "int8" and not _has_packed_kernels(device):
-        raise InputError("int8 needs an x86 processor with AVX2: try --precision auto")
+        raise InputError("int8 needs an x86 processor with AVX2: choose auto instead")
     return name
 
 
@@ -55,17 +55,39 @@ def quantize_for_inference(
     layers.to(device).eval()
     if precision == "bf16" or not _has_packed_kernels(device):
         return
-    wide = {name: each for name, each in block_layers(layers).items() if each.in_features >= _LEAST_WIDTH}
-    seen = _inputs_of(wide, partial(calibrate, *_SAMPLE)) if wide and precision == "int8" else {}
+    if precision == "int8":
+        for name, faster in int8_layers(block_layers(layers), partial(calibrate, *_SAMPLE)):
+            layers.set_submodule(name, faster)
+    wide = _wide(block_layers(layers))
+    while wide:
+        name, layer = wide.popitem()
+        layers.set_submodule(name, _PackedLinear(layer))
+
+
+def int8_layers(
+    layers: dict[str, torch.nn.Linear], calibrate: Callable[[], object]
+) -> Iterator[tuple[str, torch.nn.Module]]:
+    """For each wide layer that `calibrate` runs. They come one by one, so that the old ones can be freed."""
+    layers = _wide(layers)
+    seen = _inputs_of(layers, calibrate) if layers else {}
     # Layers that read one tensor, as a query, a key and a value do, round it once.
     rounders: dict[int, _Rounder] = {}
-    with torch.no_grad():
-        while wide:
-            name, layer = wide.popitem()
-            if name in seen and id(seen[name]) not in rounders:
-                rounders[id(seen[name])] = _Rounder(seen[name], layer.in_features > layer.out_features)
-            faster = _Int8Linear(layer, rounders[id(seen[name])]) if name in seen else _PackedLinear(layer)
-            layers.set_submodule(name, faster)
+    for name, sample in seen.items():
+        layer = layers.pop(name)
+        if id(sample) not in rounders:
+            rounders[id(sample)] = _Rounder(sample, layer.in_features > layer.out_features)
+        yield name, _Int8Linear(layer.weight.detach(), _bias_of(layer), rounders[id(sample)])
+
+
+def int8_transposed(layer: torch.nn.Linear) -> torch.nn.Module:
+    """Takes the gradient of the layer's outputs to that of its inputs."""
+    even = torch.tensor([[1.0], [-1.0]]).expand(2, layer.out_features)
+    weight = layer.weight.detach().T.contiguous()
+    return _Int8Linear(weight, torch.zeros(layer.in_features), _Rounder(even, False))
+
+
+def _wide(layers: dict[str, torch.nn.Linear]) -> dict[str, torch.nn.Linear]:
+    return {name: layer for name, layer in layers.items() if layer.in_features >= _LEAST_WIDTH}
 
 
 class _PackedLinear(torch.nn.Module):
@@ -119,14 +141,14 @@ class _Rounder:
 
 
 class _Int8Linear(torch.nn.Module):
-    def __init__(self, layer: torch.nn.Linear, rounder: _Rounder) -> None:
+    def __init__(self, exact: torch.Tensor, bias: torch.Tensor, rounder: _Rounder) -> None:
         super().__init__()
-        weight = layer.weight * rounder.size
+        weight = exact * rounder.size
         steps = torch.maximum(weight.amax(1), -weight.amin(1)).clamp_(min=_TINY) / _WEIGHT_LEVELS
         weight.div_(steps[:, None]).round_()
         # The average token comes out as it did before the weights were rounded.
         usual = steps * (weight @ ((rounder.mean - rounder.centre) / rounder.size))
-        self._bias, self._rounder = _bias_of(layer) + layer.weight @ rounder.mean - usual, rounder
+        self._bias, self._rounder = bias + exact @ rounder.mean - usual, rounder
         packed = torch.ops.onednn.qlinear_prepack(weight.to(torch.int8), None)
         weights = packed, steps, torch.zeros(len(steps), dtype=torch.long), None
         self._arguments: tuple[object, ...]

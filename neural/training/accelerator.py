@@ -11,6 +11,7 @@ from accelerate.state import AcceleratorState, GradientState, PartialState
 from nspdsl.errors import InputError
 from nspdsl.settings import LoopSettings
 
+from ..runtime.precision import choose_precision
 from ..runtime.pretrained import choose_device, has_fast_bf16
 from ..runtime.process import keeping_random_state
 
@@ -27,6 +28,10 @@ def accelerating(settings: LoopSettings, device: str | None) -> Iterator[Acceler
                 torch.cuda.set_device(chosen)
         if precision == "auto":
             precision = "bf16" if has_fast_bf16(chosen) else "no"
+        if precision == "int8":
+            # Refused on a device without the kernels. The loop does the rounding, and not Accelerate.
+            choose_precision(precision, chosen)
+            precision = "no"
         # Accelerate holds a process to its first device and precision, in dictionaries that all share.
         shared: Any
         for shared in (each._shared_state for each in (AcceleratorState, GradientState, PartialState)):

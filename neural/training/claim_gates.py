@@ -9,7 +9,7 @@ from torch.nn.functional import cross_entropy
 
 from nspdsl.claims.decision import words_inputs
 from nspdsl.claims.figures import status_inputs
-from nspdsl.claims.gates import ClaimGates, Gate
+from nspdsl.claims.gates import ClaimGate, ClaimGates
 from nspdsl.claims.labels import Label, Status
 from nspdsl.evaluation.nli import Evaluation, known_statuses
 
@@ -48,7 +48,7 @@ def fit_gates(evaluation: Evaluation) -> ClaimGates:
     return verifier.gates
 
 
-def _fitted(rows: Sequence[_Row]) -> Gate | None:
+def _fitted(rows: Sequence[_Row]) -> ClaimGate | None:
     # Where no program gives the right answer, the gate can only leave the matter open.
     rows = [(inputs, target if inputs[1][target] else 1) for inputs, target in rows]
     if len(rows) < FEWEST_ROWS:
@@ -70,4 +70,6 @@ def _fitted(rows: Sequence[_Row]) -> Gate | None:
         return total
 
     solver.step(loss)  # type: ignore[no-untyped-call]
-    return Gate(*([[round(each, 4) for each in row] for row in layer.tolist()] for layer in (hidden, output)))
+    return ClaimGate(
+        *([[round(each, 4) for each in row] for row in layer.tolist()] for layer in (hidden, output))
+    )

@@ -18,7 +18,7 @@ from ..models.decoder import DecoderExample, ProgramDecoder
 from ..runtime.adapters import set_trained_weights, trained_weights
 from ..runtime.folder import ModelFolder
 from ..runtime.process import set_seed
-from ..writer import PASSAGE_TOKENS
+from ..writers.decoder import DECODER_PASSAGE_TOKENS
 from .runs import Run, vocabulary
 
 
@@ -81,7 +81,7 @@ def _excerpts(
     by_passage = defaultdict(list)
     for row in rows:
         by_passage[row.prepared.sources[0]].append(row)
-    limit, count = min(decoder.settings.training_tokens, PASSAGE_TOKENS), decoder.count_tokens
+    limit, count = min(decoder.settings.training_tokens, DECODER_PASSAGE_TOKENS), decoder.count_tokens
     for passage, own in by_passage.items():
         needed = [places_used(row.programs, row.prepared) for row in own]
         evidence: tuple[Span, ...] = ()
@@ -95,7 +95,7 @@ def _excerpts(
                 [span for each in needed for span in each],
             )
         is_shared = evidence and fits(
-            " ".join(passage[slice(*span)] for span in evidence), PASSAGE_TOKENS, count
+            " ".join(passage[slice(*span)] for span in evidence), DECODER_PASSAGE_TOKENS, count
         )
         for row, places in zip(own, needed, strict=True):
             whole = Span(0, len(row.prepared.sources[1]))

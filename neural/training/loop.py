@@ -19,11 +19,12 @@ from nspdsl.settings import LoopSettings, PartSettings
 
 from ..runtime.folder import MAX_WEIGHT
 from ..runtime.process import set_seed
-from .bf16 import lean_bf16
 from .checkpoint import Checkpoint
+from .lean import in_int8, int8_products, lean_bf16
 from .optimizer import Muon
 
 _MAX_GRADIENT_NORM = 1.0
+_SAMPLE = 4
 # A model that guesses evenly loses a few thousand on the longest example.
 _MAX_LOSS = 1e6
 # Some versions of Python begin with a few hundred objects frozen.
@@ -54,6 +55,9 @@ def train(
     optimizer = kind(weights, weight_decay=part.weight_decay)
     run = repr((fingerprint, part, settings.seed))
     checkpoint = Checkpoint(checkpoint_path, model, optimizer, hashlib.sha256(run.encode()).hexdigest())
+    # Sized on the starting weights, so that a resumed run rounds as the first did.
+    is_int8 = settings.mixed_precision == "int8" and batches
+    rounded = int8_products(model, [examples[index] for index in batches[0][:_SAMPLE]]) if is_int8 else {}
     done = checkpoint.restore()
     wrapped, stepper = accelerator.prepare(model, optimizer)
     saved, saved_at = done, time.monotonic()
@@ -61,7 +65,7 @@ def train(
     is_lean = accelerator.device.type == "cpu" and accelerator.mixed_precision == "bf16"
     with (
         _frozen_heap(),
-        lean_bf16(model) if is_lean else nullcontext(),
+        lean_bf16(model) if is_lean else in_int8(model, rounded) if rounded else nullcontext(),
         Progress(title, len(batches), done, accelerator.is_main_process) as progress,
     ):
         # Weights are saved only once they have given a sound loss, so the last batch is scored again.

@@ -1,1 +1,1 @@
-"""Checking claims, apart from the models: labels, programs, sentences, verdicts and scores."""
+"""Checking claims figure by figure, over any writer of programs."""

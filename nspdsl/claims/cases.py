@@ -25,7 +25,7 @@ _FEW_TERMS: Final = 4
 
 
 @dataclass(frozen=True, slots=True)
-class Case:
+class ClaimInput:
     """One claim, at `span` in the hypothesis. It leans on the `subject`, an earlier one, if it has a pronoun.
 
     A writer gets one of the `questions` for each gap, and the `condition` if words alone compare things.
@@ -44,7 +44,7 @@ class Case:
         return self.prepared.sources[1][slice(*self.span)]
 
 
-def split_cases(prepared: Prepared, limit: int, count_tokens: Callable[[str], int]) -> list[Case]:
+def split_cases(prepared: Prepared, limit: int, count_tokens: Callable[[str], int]) -> list[ClaimInput]:
     """Each claim with up to `limit` tokens of the premise. Raises InputError for an empty text."""
     premise, hypothesis = prepared.documents
     for name, document in ("premise", premise), ("hypothesis", hypothesis):
@@ -83,7 +83,7 @@ def split_cases(prepared: Prepared, limit: int, count_tokens: Callable[[str], in
         )
         questions = [_excerpt(premise, evidence, lead + gap.question) for gap in gaps]
         condition = _excerpt(premise, evidence, condition_question(lead + claim)) if is_compared else None
-        cases.append(Case(prepared, span, subject, tuple(gaps), tuple(questions), condition, evidence))
+        cases.append(ClaimInput(prepared, span, subject, tuple(gaps), tuple(questions), condition, evidence))
         # Its figures stay behind, since they may be wrong.
         opening = plain(hypothesis.text[span.start : gaps[0].figure.start]) + "." if gaps else claim
         last = subject or ("" if _PRONOUN.match(claim) else opening if len(opening.split()) > 1 else claim)

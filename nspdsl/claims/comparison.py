@@ -17,6 +17,7 @@ from nspdsl.language.units import converted, is_same_unit, kinds_of, units_agree
 from nspdsl.printing import decimal_places
 from nspdsl.tagging import Prepared, Tag
 from nspdsl.tagging.directions import direction_of
+from nspdsl.tagging.document import Document
 from nspdsl.tagging.qualifiers import qualifier_start
 from nspdsl.tagging.units import is_currency
 from nspdsl.tagging.years import is_bare_year
@@ -67,6 +68,10 @@ class Comparison:
     expected: Value | None = None
     unit: str | None = None
     reason: str | None = None
+
+    def operands(self, premise: Document) -> list[Tag]:
+        """The quantity's figures from the premise."""
+        return [premise.by_symbol[symbol] for symbol in symbols_in(self.quantity) if symbol[0] == "M"]
 
 
 def compare(quantity: Node, gap: Gap, prepared: Prepared, language: Language | None = None) -> Comparison:

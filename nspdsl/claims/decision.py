@@ -1,20 +1,18 @@
 """A claim's label, from its figures' statuses and from its words."""
 
-import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from nspdsl.claims.cases import Case
-from nspdsl.claims.figures import Finding, Probabilities
+from nspdsl.claims.cases import ClaimInput
+from nspdsl.claims.figures import FigureRuling, Probabilities, side_of
 from nspdsl.claims.gaps import Gap
-from nspdsl.claims.gates import Gate
+from nspdsl.claims.gates import ClaimGate
 from nspdsl.claims.labels import Label, Status
-from nspdsl.claims.readings import ClaimReading
+from nspdsl.claims.readings import ClaimDrafts
 from nspdsl.claims.verdict import Claim, ClaimExpert, Figure
 from nspdsl.claims.words import TextPair
 from nspdsl.evidence.index import index_of
-from nspdsl.features.v1.answer_gate import with_logs
-from nspdsl.features.v2.claim_gates import term_features
+from nspdsl.features.v2.claim_gates import words_features
 from nspdsl.language import Call, Node, unparse
 from nspdsl.language.bounds import NEVER
 from nspdsl.language.rewriting import call, negate, symbols_in
@@ -24,14 +22,14 @@ from nspdsl.text.words import Span
 _SURE = 0.9
 
 
-class Words(NamedTuple):
+class ClassifierOutput(NamedTuple):
     """What the classifier read, and its answer."""
 
     pair: TextPair
     probabilities: Probabilities
 
 
-class _Ruling(NamedTuple):
+class _ClaimRuling(NamedTuple):
     label: Label
     expert: ClaimExpert
     score: float | None
@@ -39,42 +37,28 @@ class _Ruling(NamedTuple):
 
 
 def words_inputs(
-    reading: ClaimReading, findings: Sequence[Finding], words: Words
+    reading: ClaimDrafts, findings: Sequence[FigureRuling], words: ClassifierOutput
 ) -> tuple[list[float], list[bool]]:
     """The gate's features, and the labels that the figures leave open."""
-    premise, comparisons = (
-        reading.case.prepared.documents[0],
-        [each.comparison for each in findings if each.comparison],
-    )
-    operands = [
-        premise.by_symbol[symbol]
-        for each in comparisons
-        for symbol in symbols_in(each.quantity)
-        if symbol[0] == "M"
-    ]
-    is_settled = all(each.status is Status.SUPPORTED for each in findings)
-    flags = [
-        not findings,
+    premise = reading.case.prepared.documents[0]
+    is_settled = all(finding.status is Status.SUPPORTED for finding in findings)
+    features = words_features(
+        words.pair,
+        [words.probabilities[label] for label in Label],
+        [reading.condition_weight(truth) for truth in (True, False)],
+        [figure.weight(Status.SUPPORTED) for figure in reading.figures],
         is_settled,
-        any(isinstance(each.quantity, Call) for each in comparisons),
-        any(tag.row for tag in operands),
-    ]
-    features = [
-        *with_logs([words.probabilities[label] for label in Label]),
-        *with_logs([reading.condition_weight(truth) for truth in (True, False)]),
-        *map(float, flags),
-        min((each.weight(Status.SUPPORTED) for each in reading.figures), default=0.0),
-        math.log1p(len(premise.text) / 200) / 2,
-        *term_features(words.pair[1], premise, words.pair[0]),
-    ]
+        [side_of(finding.comparison, premise) for finding in findings if finding.comparison],
+        premise,
+    )
     return features, [is_settled or label is not Label.ENTAILMENT for label in Label]
 
 
 def decide_claim(
-    reading: ClaimReading,
-    findings: Sequence[Finding],
-    words: Words | None,
-    gate: Gate | None,
+    reading: ClaimDrafts,
+    findings: Sequence[FigureRuling],
+    words: ClassifierOutput | None,
+    gate: ClaimGate | None,
     min_score: float,
 ) -> Claim:
     case, ruling = reading.case, _ruling(reading, findings, words, gate, min_score)
@@ -116,7 +100,7 @@ def decide_claim(
     )
 
 
-def classified(case: Case, probabilities: Probabilities) -> Claim:
+def classified(case: ClaimInput, probabilities: Probabilities) -> Claim:
     """The classifier's own answer, with no figure checked."""
     label, unchecked = (
         max(probabilities, key=probabilities.__getitem__),
@@ -138,14 +122,14 @@ def classified(case: Case, probabilities: Probabilities) -> Claim:
 
 
 def _ruling(
-    reading: ClaimReading,
-    findings: Sequence[Finding],
-    words: Words | None,
-    gate: Gate | None,
+    reading: ClaimDrafts,
+    findings: Sequence[FigureRuling],
+    words: ClassifierOutput | None,
+    gate: ClaimGate | None,
     min_score: float,
-) -> _Ruling:
+) -> _ClaimRuling:
     if refuted := [each.score for each in findings if each.status is Status.REFUTED]:
-        return _Ruling(
+        return _ClaimRuling(
             Label.CONTRADICTION,
             ClaimExpert.PROGRAM,
             None if None in refuted else max(filter(None, refuted), default=0.0),
@@ -160,13 +144,13 @@ def _ruling(
     is_scored = words or all(votes.has_probabilities for votes in reading.votes)
     score = scores[label] if is_scored else None
     if label is Label.CONTRADICTION:
-        return _Ruling(label, expert, score, "the source contradicts its words" if findings else None)
+        return _ClaimRuling(label, expert, score, "the source contradicts its words" if findings else None)
     for gap, finding in zip(reading.case.gaps, findings, strict=True):
         if finding.status is Status.UNSUPPORTED:
             cause = (
                 f": {finding.comparison.reason}" if finding.comparison and finding.comparison.reason else ""
             )
-            return _Ruling(
+            return _ClaimRuling(
                 Label.NEUTRAL,
                 ClaimExpert.PROGRAM,
                 finding.score,
@@ -180,21 +164,24 @@ def _ruling(
             if not words
             else "its words don't follow"
         )
-        return _Ruling(label, expert, score, reason)
+        return _ClaimRuling(label, expert, score, reason)
     if findings:
         known = [each.score for each in findings if each.score is not None]
         reason = None if words else "only the figures were compared, and not the words"
-        return _Ruling(
+        return _ClaimRuling(
             label,
             ClaimExpert.PROGRAM,
             min([score, *known]) if score is not None and len(known) == len(findings) else None,
             reason,
         )
-    return _Ruling(label, expert, score)
+    return _ClaimRuling(label, expert, score)
 
 
 def _label_scores(
-    reading: ClaimReading, findings: Sequence[Finding], words: Words | None, gate: Gate | None
+    reading: ClaimDrafts,
+    findings: Sequence[FigureRuling],
+    words: ClassifierOutput | None,
+    gate: ClaimGate | None,
 ) -> Probabilities:
     if words and gate:
         return dict(zip(Label, gate.probabilities(*words_inputs(reading, findings, words)), strict=True))
@@ -219,11 +206,9 @@ def _joined(connective: str, conditions: Sequence[Node]) -> Node:
     return call(connective, *kept) if len(kept) > 1 else kept[0] if kept else NEVER
 
 
-def _figure(case: Case, gap: Gap, finding: Finding) -> Figure:
+def _figure(case: ClaimInput, gap: Gap, finding: FigureRuling) -> Figure:
     claimed, found, premise = gap.figure, finding.comparison, case.prepared.documents[0]
-    operands = (
-        [premise.by_symbol[each] for each in symbols_in(found.quantity) if each[0] == "M"] if found else []
-    )
+    operands = found.operands(premise) if found else []
     places = {
         Span(tag.start, tag.end) if tag.row or tag.column else index_of(premise).piece_at(tag.start).span
         for tag in operands

@@ -5,13 +5,13 @@ from dataclasses import replace
 from typing import Final, NamedTuple
 
 from nspdsl.claims.comparison import Comparison, compare
-from nspdsl.claims.gates import Gate
+from nspdsl.claims.gates import ClaimGate
 from nspdsl.claims.labels import Label, Status
-from nspdsl.claims.readings import ClaimReading, Reading
-from nspdsl.features.v1.answer_gate import with_logs
-from nspdsl.features.v2.claim_gates import Side, figure_features, rivalry_features, term_features
+from nspdsl.claims.readings import ClaimDrafts, GapDrafts
+from nspdsl.features.v2.claim_gates import Side, status_features
 from nspdsl.language import Call, Language, Symbol
 from nspdsl.language.rewriting import call, symbols_in
+from nspdsl.tagging.document import Document
 
 Probabilities = Mapping[Label, float]
 
@@ -20,7 +20,7 @@ _FEW_FIGURES: Final = 8
 _COUNTED: Final = {"add", "avg", "diff"}
 
 
-class Finding(NamedTuple):
+class FigureRuling(NamedTuple):
     """A status, its probability if that is known, and the comparison behind it if there is one."""
 
     status: Status
@@ -29,7 +29,7 @@ class Finding(NamedTuple):
 
 
 def status_inputs(
-    claim: ClaimReading, reading: Reading, words: Probabilities | None
+    claim: ClaimDrafts, reading: GapDrafts, words: Probabilities | None
 ) -> tuple[list[float], list[bool]]:
     """The gate's features, and the statuses that some program stands behind. `words` are the classifier's."""
     premise = claim.case.prepared.documents[0]
@@ -37,32 +37,32 @@ def status_inputs(
     def side(status: Status) -> Side:
         if (found := reading.best(status)) is None:
             return Side()
-        operands = [premise.by_symbol[each] for each in symbols_in(found.quantity) if each[0] == "M"]
-        weight = sum(pool.weight for pool in reading.pools(status)[:1])
-        return Side(weight, found.expected, operands, isinstance(found.quantity, Call))
+        return side_of(found, premise, sum(pool.weight for pool in reading.pools(status)[:1]))
 
     others = [each for each in claim.figures if each is not reading]
     doubt = max((each.weight(Status.REFUTED) for each in others), default=0.0)
     weights = [*map(reading.weight, Status), reading.votes.null_probability, doubt]
     sides, values = (side(Status.SUPPORTED), side(Status.REFUTED)), [each.gap.figure.value for each in others]
-    features = figure_features(
-        reading.gap.figure, reading.gap.is_period, sides, weights, reading.likenesses, premise, values
+    gap, labels = reading.gap, [words[label] for label in Label] if words else None
+    features = status_features(
+        gap.figure, gap.question, gap.is_period, sides, weights, reading.likenesses, premise, values, labels
     )
-    features += term_features(reading.gap.question, premise, "")[:3]
-    features += [*with_logs([words[label] for label in Label]), 1.0] if words else [0.0] * 7
-    features += rivalry_features(reading.gap.figure, sides, values)
     # Among many figures, the right program may be in no draft, so an unlikely rival shows nothing.
     can_refute = sides[1].weight > (_LIKELY if len(premise.tags) > _FEW_FIGURES else 0)
     return features, [reading.best(Status.SUPPORTED) is not None, True, can_refute]
 
 
+def side_of(found: Comparison, premise: Document, weight: float = 0.0) -> Side:
+    return Side(weight, found.expected, found.operands(premise), isinstance(found.quantity, Call))
+
+
 def find_statuses(
-    claim: ClaimReading,
+    claim: ClaimDrafts,
     words: Probabilities | None,
-    gate: Gate | None,
+    gate: ClaimGate | None,
     min_score: float,
     language: Language | None,
-) -> list[Finding]:
+) -> list[FigureRuling]:
     findings = [_finding(claim, reading, words, gate, min_score) for reading in claim.figures]
     return [
         _lent(reading, claim, findings, language) or own if own.status is Status.UNSUPPORTED else own
@@ -71,8 +71,12 @@ def find_statuses(
 
 
 def _finding(
-    claim: ClaimReading, reading: Reading, words: Probabilities | None, gate: Gate | None, min_score: float
-) -> Finding:
+    claim: ClaimDrafts,
+    reading: GapDrafts,
+    words: Probabilities | None,
+    gate: ClaimGate | None,
+    min_score: float,
+) -> FigureRuling:
     if gate:
         scores = dict(zip(Status, gate.probabilities(*status_inputs(claim, reading, words)), strict=True))
     else:
@@ -94,12 +98,12 @@ def _finding(
         if status is not Status.UNSUPPORTED or (unsettled and unsettled.status is status)
         else None
     )
-    return Finding(status, scores[status] if gate or reading.votes.has_probabilities else None, found)
+    return FigureRuling(status, scores[status] if gate or reading.votes.has_probabilities else None, found)
 
 
 def _lent(
-    reading: Reading, claim: ClaimReading, findings: Sequence[Finding], language: Language | None
-) -> Finding | None:
+    reading: GapDrafts, claim: ClaimDrafts, findings: Sequence[FigureRuling], language: Language | None
+) -> FigureRuling | None:
     """The support that another figure's program gives one: the "three" of "three tickets cost $36" is its
     operand, and the "two" of "the two shops took $600" counts its terms."""
     figure = reading.gap.figure
@@ -107,7 +111,7 @@ def _lent(
         if status is not Status.SUPPORTED or found is None:
             continue
         if figure.symbol in symbols_in(found.quantity):
-            return Finding(
+            return FigureRuling(
                 status,
                 score,
                 replace(found, quantity=Symbol(figure.symbol), expected=figure.value, unit=figure.unit),
@@ -120,5 +124,5 @@ def _lent(
             counted = compare(
                 call("count", *found.quantity.arguments), reading.gap, claim.case.prepared, language
             )
-            return Finding(status, score, counted) if counted.status is status else None
+            return FigureRuling(status, score, counted) if counted.status is status else None
     return None

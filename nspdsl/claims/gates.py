@@ -11,7 +11,7 @@ from nspdsl.errors import InputError
 
 
 @dataclass(frozen=True, slots=True)
-class Gate:
+class ClaimGate:
     """One hidden layer beside a direct one. Each row of weights ends in its bias."""
 
     hidden: Sequence[Sequence[float]]
@@ -33,13 +33,15 @@ class Gate:
 class ClaimGates:
     """Without a fitted gate, the writer's and the classifier's own probabilities stand."""
 
-    figures: Gate | None = None
-    words: Gate | None = None
+    figures: ClaimGate | None = None
+    words: ClaimGate | None = None
 
     @classmethod
     def read(cls, saved: Mapping[str, Any]) -> ClaimGates:
         try:
-            return cls(*(Gate(**saved[name]) if saved.get(name) else None for name in ("figures", "words")))
+            return cls(
+                *(ClaimGate(**saved[name]) if saved.get(name) else None for name in ("figures", "words"))
+            )
         except TypeError:
             raise InputError("the model's gate is damaged") from None
 

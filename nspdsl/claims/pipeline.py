@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
-from nspdsl.claims.cases import Case, split_cases
-from nspdsl.claims.decision import Words, classified, decide_claim
-from nspdsl.claims.figures import Finding, Probabilities, find_statuses
+from nspdsl.claims.cases import ClaimInput, split_cases
+from nspdsl.claims.decision import ClassifierOutput, classified, decide_claim
+from nspdsl.claims.figures import FigureRuling, Probabilities, find_statuses
 from nspdsl.claims.gates import ClaimGates
-from nspdsl.claims.readings import ClaimReading
+from nspdsl.claims.readings import ClaimDrafts
 from nspdsl.claims.verdict import Claim, Policy, Verdict, verdicts_of
 from nspdsl.claims.words import TextPair, stated_pair, words_pair
 from nspdsl.errors import InputError
@@ -36,11 +36,11 @@ class ClaimPipeline:
             [self.cases(prepare(premise=premise, hypothesis=claim)) for premise, claim in pairs]
         )
 
-    def cases(self, prepared: Prepared) -> list[Case]:
+    def cases(self, prepared: Prepared) -> list[ClaimInput]:
         """One input's claims. Raises InputError if it can't be verified, so that it needn't spoil a batch."""
         return split_cases(prepared, self.writer.max_tokens, self.writer.count_tokens)
 
-    def verdicts(self, inputs: Sequence[Sequence[Case]]) -> list[Verdict]:
+    def verdicts(self, inputs: Sequence[Sequence[ClaimInput]]) -> list[Verdict]:
         cases = [case for own in inputs for case in own]
         if self.policy is Policy.CLASSIFIER:
             claims = self.classified(cases)
@@ -53,25 +53,25 @@ class ClaimPipeline:
             for verdict, own in zip(verdicts_of(claims, map(len, inputs)), inputs, strict=True)
         ]
 
-    def read(self, cases: Sequence[Case]) -> list[ClaimReading]:
+    def read(self, cases: Sequence[ClaimInput]) -> list[ClaimDrafts]:
         """What the writer puts in each claim's gaps."""
         asked = [each.local for case in cases for each in (*case.questions, case.condition) if each]
         written = iter(self.writer.write(asked))
-        return [ClaimReading.of(case, written, self.language) for case in cases]
+        return [ClaimDrafts.of(case, written, self.language) for case in cases]
 
-    def judge_words(self, readings: Sequence[ClaimReading]) -> list[Words]:
+    def judge_words(self, readings: Sequence[ClaimDrafts]) -> list[ClassifierOutput]:
         pairs = [words_pair(reading, self.writer.count_tokens) for reading in readings]
-        return list(map(Words, pairs, self.classify(pairs)))
+        return list(map(ClassifierOutput, pairs, self.classify(pairs)))
 
-    def statuses(self, reading: ClaimReading, words: Words | None) -> list[Finding]:
+    def statuses(self, reading: ClaimDrafts, words: ClassifierOutput | None) -> list[FigureRuling]:
         return find_statuses(
             reading, words and words.probabilities, self.gates.figures, self.min_score, self.language
         )
 
-    def decide(self, reading: ClaimReading, words: Words | None) -> Claim:
+    def decide(self, reading: ClaimDrafts, words: ClassifierOutput | None) -> Claim:
         return decide_claim(reading, self.statuses(reading, words), words, self.gates.words, self.min_score)
 
-    def classified(self, cases: Sequence[Case]) -> list[Claim]:
+    def classified(self, cases: Sequence[ClaimInput]) -> list[Claim]:
         """By the classifier alone."""
         return list(
             map(

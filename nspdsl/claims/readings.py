@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Final
 
-from nspdsl.claims.cases import Case
+from nspdsl.claims.cases import ClaimInput
 from nspdsl.claims.comparison import Comparison, compare
 from nspdsl.claims.gaps import Gap
 from nspdsl.claims.labels import Status
@@ -25,7 +25,7 @@ _FAIR_SHARE: Final = 0.2
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class GapDrafts:
     """One gap's `votes`. The `copy` is the figure of the evidence that agrees with it in the likest words.
 
     `likenesses` are by the premise's symbols.
@@ -60,15 +60,15 @@ class Reading:
 
 
 @dataclass(frozen=True, slots=True)
-class ClaimReading:
+class ClaimDrafts:
     """`condition` has the votes on whether a comparison in the claim's words is true."""
 
-    case: Case
-    figures: tuple[Reading, ...]
+    case: ClaimInput
+    figures: tuple[GapDrafts, ...]
     condition: Votes[tuple[Node, bool]] | None
 
     @classmethod
-    def of(cls, case: Case, written: Iterator[Drafts], language: Language | None) -> ClaimReading:
+    def of(cls, case: ClaimInput, written: Iterator[Drafts], language: Language | None) -> ClaimDrafts:
         """Takes the drafts for its questions, and then for its condition."""
         pairs = zip(case.gaps, case.questions, strict=True)
         figures = tuple(_reading(case, gap, question, next(written), language) for gap, question in pairs)
@@ -87,7 +87,9 @@ class ClaimReading:
         return [*(each.votes for each in self.figures), *filter(None, [self.condition])]  # type: ignore[list-item]
 
 
-def _reading(case: Case, gap: Gap, question: Excerpt, drafts: Drafts, language: Language | None) -> Reading:
+def _reading(
+    case: ClaimInput, gap: Gap, question: Excerpt, drafts: Drafts, language: Language | None
+) -> GapDrafts:
     others = [each.figure for each in case.gaps if each is not gap]
 
     def execute(program: Node) -> tuple[Comparison, object] | None:
@@ -104,11 +106,11 @@ def _reading(case: Case, gap: Gap, question: Excerpt, drafts: Drafts, language: 
     ]
     copies = (compare(Symbol(symbol), gap, case.prepared, language) for symbol in near[:_MOST_COPIES_TRIED])
     copy = next((each for each in copies if each.status is Status.SUPPORTED), None)
-    return Reading(gap, question, run_drafts(drafts, question, execute, language), copy, alike)
+    return GapDrafts(gap, question, run_drafts(drafts, question, execute, language), copy, alike)
 
 
 def _condition(
-    case: Case, question: Excerpt, drafts: Drafts, language: Language | None
+    case: ClaimInput, question: Excerpt, drafts: Drafts, language: Language | None
 ) -> Votes[tuple[Node, bool]]:
     def execute(program: Node) -> tuple[tuple[Node, bool], bool] | None:
         condition = _in_claim(program, question, [gap.figure for gap in case.gaps])

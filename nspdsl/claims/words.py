@@ -5,15 +5,14 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Final
 
-from nspdsl.claims.cases import Case
+from nspdsl.claims.cases import ClaimInput
 from nspdsl.claims.comparison import Comparison
 from nspdsl.claims.gaps import plain
-from nspdsl.claims.readings import ClaimReading
+from nspdsl.claims.readings import ClaimDrafts
 from nspdsl.evidence.excerpts import fits
 from nspdsl.evidence.pieces import tags_in
 from nspdsl.evidence.selection import for_claim
 from nspdsl.language import Symbol
-from nspdsl.language.rewriting import symbols_in
 from nspdsl.printing import format_quantity
 from nspdsl.tagging import Tag
 from nspdsl.tagging.document import Document
@@ -33,23 +32,19 @@ _MOST_OPERANDS: Final = 4
 _MOST_CHARACTERS: Final = 1500
 
 
-def stated_pair(case: Case, count_tokens: Callable[[str], int]) -> TextPair:
+def stated_pair(case: ClaimInput, count_tokens: Callable[[str], int]) -> TextPair:
     """The claim as it stands."""
     return _evidence(case, (), count_tokens), plain(case.text)
 
 
-def words_pair(reading: ClaimReading, count_tokens: Callable[[str], int]) -> TextPair:
+def words_pair(reading: ClaimDrafts, count_tokens: Callable[[str], int]) -> TextPair:
     """The claim with the premise's own figure in each gap, or a vague one where it states none."""
     case = reading.case
     premise, hypothesis = case.prepared.documents
     claim, needed = case.text, list[Span]()
     for figure in reversed(reading.figures):
         found, claimed = figure.likeliest, figure.gap.figure
-        operands = (
-            [premise.by_symbol[each] for each in symbols_in(found.quantity) if each[0] == "M"]
-            if found
-            else []
-        )
+        operands = found.operands(premise) if found else []
         needed += [Span(tag.start, tag.end) for tag in operands[:_MOST_OPERANDS]]
         start, end = (
             qualifier_start(hypothesis.text, claimed.start) - case.span.start,
@@ -93,7 +88,7 @@ def _written(cell: Tag) -> str:
     return cell.text
 
 
-def _evidence(case: Case, needed: Sequence[Span], count_tokens: Callable[[str], int]) -> str:
+def _evidence(case: ClaimInput, needed: Sequence[Span], count_tokens: Callable[[str], int]) -> str:
     premise = case.prepared.documents[0]
     if fits(premise.text, _PREMISE_TOKENS, count_tokens) and not premise.tables:
         return premise.text

@@ -7,9 +7,10 @@ import typer
 
 import nspdsl
 from nspdsl.cli import documents, options
-from nspdsl.cli.models import Models, WriterRun, with_model_flags
+from nspdsl.cli.models import Models, with_model_flags
 from nspdsl.cli.output import EXIT_NULL, excerpt, listed, print_details, print_result, print_table
 from nspdsl.cli.results import Results, opened
+from nspdsl.cli.writer_run import WriterRun
 from nspdsl.row_tasks import ask_task
 
 if TYPE_CHECKING:

@@ -14,7 +14,7 @@ from nspdsl.cli.results import check_outputs, refuse_dash, save_page
 from nspdsl.cli.scores import print_nli_scores, print_qa_scores, print_rule_scores
 from nspdsl.data.atomic import replace_file
 from nspdsl.data.json_rows import json_line
-from nspdsl.data.row_writer import Row, delimiter_of, row_writer
+from nspdsl.data.row_writer import OutputRow, delimiter_of, row_writer
 from nspdsl.errors import InputError
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Score a model on labelled rows.")
@@ -33,7 +33,7 @@ def nli(
     encoding: options.Encoding = "utf-8",
     html: options.Html = None,
     as_json: options.AsJson = False,
-    expert: plugin.Expert = "programs-first",
+    expert: options.Expert = "programs-first",
     folds: Annotated[
         int | None,
         typer.Option(
@@ -49,7 +49,7 @@ def nli(
     max_folds: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Run only the first N folds.")
     ] = None,
-    config: plugin.Config = None,
+    config: options.ConfigFile = None,
     out: Annotated[
         str | None, typer.Option(metavar="DIR", help="Keep the folds' models here, so that a run can resume.")
     ] = None,
@@ -87,6 +87,7 @@ def nli(
         )
     scores, rows = (evaluation.scores(), evaluation.predictions()) if folds is None else evaluation
     (print_json if as_json else print_nli_scores)(scores)
+    models.print_usage()
     _save_rows(rows, predictions)
     save_page(evaluation, html)
 
@@ -131,6 +132,7 @@ def qa(
         print_json(scores)
     else:
         print_qa_scores(scores)
+    models.print_usage()
     if scores["unanswered"]:
         print_message(
             f"Not scored, for lack of an answer: {scores['unanswered']:,} of {len(examples):,} questions."
@@ -155,8 +157,8 @@ def rules(
             "--model", metavar="MODEL", help="A classifier's folder or hub name. Default: the prover."
         ),
     ] = None,
-    true_label: plugin.TrueLabel = None,
-    device: plugin.Device = None,
+    true_label: options.TrueLabel = None,
+    device: options.Device = None,
 ) -> None:
     """Print the accuracy by depth and label, beside the prover's and a guess from the claim alone."""
     from nspdsl.data.rules import read_rule_examples
@@ -179,7 +181,7 @@ def rules(
     save_page(evaluation, html)
 
 
-def _save_rows(rows: Iterable[Row], path: Path | None) -> None:
+def _save_rows(rows: Iterable[OutputRow], path: Path | None) -> None:
     if path:
         with row_writer(path) as write:
             for row in rows:

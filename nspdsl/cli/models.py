@@ -1,19 +1,18 @@
 """The flags that choose the models and the writer, for every command that answers or verifies."""
 
 import inspect
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
-from functools import cached_property, partial, wraps
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, wraps
 from typing import TYPE_CHECKING, Annotated, Any, Final, cast
 
 import typer
 
 import nspdsl
 from nspdsl import extras, loading
-from nspdsl.cli import plugin
-from nspdsl.errors import InputError, WriterUnavailableError
+from nspdsl.cli import options, plugin
+from nspdsl.errors import InputError
 from nspdsl.printing import print_message
-from nspdsl.row_tasks import ROWS_PER_BATCH, RowTask
 
 if TYPE_CHECKING:
     from nspdsl.claims.pipeline import ClaimPipeline
@@ -27,17 +26,15 @@ _SERVER_FLAGS: Final = (
     "writer_timeout",
     "writer_no_grammar",
 )
-# A batch waits for its slowest reply, so it holds several rows for each request under way.
-_ROWS_PER_REQUEST: Final = 4
 
 
 @dataclass(frozen=True)
 class Models:
     """Each field is a flag of the commands under `with_model_flags`."""
 
-    model: plugin.Model = None
-    device: plugin.Device = None
-    precision: plugin.Precision = "auto"
+    model: options.Model = None
+    device: options.Device = None
+    precision: options.Precision = "auto"
     min_score: Annotated[
         float | None,
         typer.Option(min=0, max=1, metavar="P", help="Give no result that scores under this. Default: 0.5."),
@@ -91,19 +88,17 @@ class Models:
         if self.writer is None:
             return None
         if not is_address:
-            options = _given(device=self.device, passage_tokens=self.writer_passage_tokens)
-            return cast("ProgramWriter", plugin.neural().TransformersWriter(self.writer, **options))
+            given = _given(device=self.device, passage_tokens=self.writer_passage_tokens)
+            return cast("ProgramWriter", plugin.neural().TransformersWriter(self.writer, **given))
         if not self.writer_model:
             raise InputError("a chat server needs --writer-model NAME")
-        options = _given(
+        given = _given(
             samples=self.writer_samples,
             max_requests=self.writer_requests,
             timeout=self.writer_timeout,
             passage_tokens=self.writer_passage_tokens,
         )
-        return nspdsl.ChatWriter(
-            self.writer, self.writer_model, grammar=not self.writer_no_grammar, **options
-        )
+        return nspdsl.ChatWriter(self.writer, self.writer_model, grammar=not self.writer_no_grammar, **given)
 
     def print_usage(self) -> None:
         """The tokens that the writer has used, if any, to standard error."""
@@ -120,42 +115,8 @@ class Models:
         return {name: getattr(self, name) for name in ("model", "device", "precision", "min_score")}
 
 
-class WriterRun:
-    """A command's run. Should the writer fail for good, the finished rows are written before it is said."""
-
-    def __init__(self, models: Models) -> None:
-        self._models, self._has_results = models, False
-        self._stop: WriterUnavailableError | None = None
-        self.batch_size = max(ROWS_PER_BATCH, _ROWS_PER_REQUEST * (models.writer_requests or 0))
-
-    def __enter__(self) -> "WriterRun":
-        return self
-
-    def __exit__(self, failure: object, *_: object) -> None:
-        if not failure or self._has_results:
-            self._models.print_usage()
-        if self._stop and not failure:
-            raise InputError(f"stopped early, so the rows that were left got an error: {self._stop}")
-
-    def guarding(self, task: RowTask) -> RowTask:
-        return replace(task, answer_all=partial(self._answer, task.answer_all))
-
-    def _answer(self, answer_all: Callable[[list[Any]], Iterable[object]], rows: list[Any]) -> list[object]:
-        """Each row's result, or its writer's error."""
-        from nspdsl.writers.faults import answer_each
-
-        if self._stop:
-            return [self._stop] * len(rows)
-        results = answer_each(answer_all, rows)
-        self._has_results |= not all(isinstance(result, InputError) for result in results)
-        self._stop = next((each for each in results if isinstance(each, WriterUnavailableError)), None)
-        if self._stop and not self._has_results:
-            raise self._stop
-        return results
-
-
-def _given(**options: object) -> dict[str, Any]:
-    return {name: value for name, value in options.items() if value is not None}
+def _given(**flags: object) -> dict[str, Any]:
+    return {name: value for name, value in flags.items() if value is not None}
 
 
 def with_model_flags(command: Callable[..., None]) -> Callable[..., None]:

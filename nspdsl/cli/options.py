@@ -67,9 +67,45 @@ Out = Annotated[
     ),
 ]
 Html = Annotated[Path | None, typer.Option("--html", metavar="FILE", help="Also write a page to look at.")]
+Model = Annotated[
+    str | None,
+    typer.Option(
+        "--model", metavar="MODEL", help="A model folder or a hub name. Default: the shipped model."
+    ),
+]
+Device = Annotated[
+    str | None, typer.Option("--device", metavar="DEVICE", help="Default: cuda, then mps, then cpu.")
+]
+Precision = Annotated[
+    str,
+    typer.Option(
+        "--precision",
+        metavar="KIND",
+        help="int8, bf16 or fp32. The default, auto, is the fastest that the device has.",
+    ),
+]
+Expert = Annotated[
+    str,
+    typer.Option(
+        "--expert",
+        metavar="RULE",
+        help="Who answers: programs-first, development (the one with the better development score), "
+        "program or classifier.",
+    ),
+]
+TrueLabel = Annotated[
+    str | None,
+    typer.Option("--true-label", metavar="LABEL", help="The name or index of the model's label for true."),
+]
+ConfigFile = Annotated[
+    str | None, typer.Option("--config", metavar="FILE", help="Training settings, in TOML or JSON.")
+]
 
-QA_FIELDS: Final = "passage", "question", "answer", "programs", "validated_answers", "tags", "id"
-NLI_FIELDS: Final = "premise", "hypothesis", "label", "e_program", "c_program", "tags", "id"
+QA_FIELDS: Final = (
+    *("passage", "question", "answer", "programs", "validated_answers", "tags", "id"),
+    *("derivation", "answerable", "scale", "kind"),
+)
+NLI_FIELDS: Final = "premise", "hypothesis", "label", "e_program", "c_program", "tags", "id", "marked"
 RULE_FIELDS: Final = "context", "claim", "label", "depth", "id"
 
 # For commands whose argument may start with a minus sign. They can have no one-letter options.

@@ -22,7 +22,7 @@ def probe(
         list[str],
         typer.Option("--model", metavar="MODEL", help="A classifier's folder or hub name. Repeatable."),
     ],
-    true_label: plugin.TrueLabel = None,
+    true_label: options.TrueLabel = None,
     sample: options.Sample = None,
     plot: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Draw KL and accuracy by hop, as SVG.")
@@ -31,7 +31,7 @@ def probe(
     encoding: options.Encoding = "utf-8",
     html: options.Html = None,
     as_json: options.AsJson = False,
-    device: plugin.Device = None,
+    device: options.Device = None,
 ) -> None:
     """Compare a model's belief in each step of a proof with what its belief in the premises implies."""
     from nspdsl.data.rules import read_rule_examples

@@ -31,8 +31,8 @@ def prove(
             "--model", metavar="MODEL", help="A classifier, to answer where the text is outside the grammar."
         ),
     ] = None,
-    true_label: plugin.TrueLabel = None,
-    device: plugin.Device = None,
+    true_label: options.TrueLabel = None,
+    device: options.Device = None,
 ) -> None:
     """Say whether a claim follows from facts and rules, and show the proof or the condition that fails.
 

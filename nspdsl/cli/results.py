@@ -16,7 +16,7 @@ from nspdsl.cli.output import print_json, print_message
 from nspdsl.data.atomic import check_writable, replace_file
 from nspdsl.data.fields import Source
 from nspdsl.data.records import Record, read_records
-from nspdsl.data.row_writer import Row, delimiter_of, row_writer
+from nspdsl.data.row_writer import OutputRow, delimiter_of, row_writer
 from nspdsl.errors import InputError
 from nspdsl.progress import Tally
 from nspdsl.row_tasks import RowTask, as_row
@@ -39,7 +39,7 @@ class Results(ExitStack):
         out = None if str(out) == "-" else out
         check_outputs(inputs, out, html)
         self._out, self._html, self._is_piped = out, html, "-" in map(str, inputs)
-        self._write: Callable[[Row], object] = print_json
+        self._write: Callable[[OutputRow], object] = print_json
         self._page: Page | None = None
         self._progress = Tally("rows written")
         self._count, self._faults, self._first_fault = 0, 0, ""

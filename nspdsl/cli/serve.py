@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from nspdsl import extras
-from nspdsl.cli import plugin
+from nspdsl.cli import options
 from nspdsl.cli.models import Models, with_model_flags
 from nspdsl.errors import InputError
 from nspdsl.printing import print_message
@@ -27,7 +27,7 @@ def serve(
     verify_model: Annotated[
         str | None, typer.Option(metavar="MODEL", help="The model for verify, as --model is for ask.")
     ] = None,
-    expert: plugin.Expert = "programs-first",
+    expert: options.Expert = "programs-first",
 ) -> None:
     """Serve ask, verify, run, tag and prove over HTTP, with a page for analysts.
 

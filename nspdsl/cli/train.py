@@ -24,10 +24,10 @@ def _add_command(task: str, fields: Sequence[str], usage: str, dev_help: str) ->
             list[str], typer.Argument(metavar="FILE...", help=f"Rows of {', '.join(fields[:3])}.")
         ],
         out: Folder,
-        config: plugin.Config = None,
+        config: options.ConfigFile = None,
         dev: Annotated[str | None, typer.Option(metavar="FILE", help=f"Held-out rows {dev_help}")] = None,
         model: Start = None,
-        device: plugin.Device = None,
+        device: options.Device = None,
         column: options.Columns = None,
         encoding: options.Encoding = "utf-8",
     ) -> None:

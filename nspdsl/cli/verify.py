@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Annotated, Any, Final
 import typer
 
 import nspdsl
-from nspdsl.cli import documents, options, plugin
-from nspdsl.cli.models import Models, WriterRun, with_model_flags
+from nspdsl.cli import documents, options
+from nspdsl.cli.models import Models, with_model_flags
 from nspdsl.cli.output import EXIT_NULL, listed, print_details, print_result
 from nspdsl.cli.results import Results, opened
+from nspdsl.cli.writer_run import WriterRun
 from nspdsl.printing import shorten
 from nspdsl.row_tasks import verify_task
 
@@ -41,7 +42,7 @@ def verify(
     out: options.Out = None,
     html: options.Html = None,
     as_json: options.AsJson = False,
-    expert: plugin.Expert = "programs-first",
+    expert: options.Expert = "programs-first",
     fail_on: Annotated[
         FailOn | None,
         typer.Option(

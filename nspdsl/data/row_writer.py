@@ -15,7 +15,7 @@ from nspdsl.data.json_rows import decode, json_line
 from nspdsl.data.workbooks import WORKBOOK_SUFFIXES
 from nspdsl.errors import InputError
 
-Row: TypeAlias = Mapping[str, Any]
+OutputRow: TypeAlias = Mapping[str, Any]
 
 _DELIMITERS: Final = {".csv": ",", ".tsv": "\t"}
 _UNWRITTEN: Final = ".parquet", ".pq", *WORKBOOK_SUFFIXES
@@ -30,7 +30,7 @@ def delimiter_of(path: Path) -> str | None:
 
 
 @contextmanager
-def row_writer(path: Path) -> Iterator[Callable[[Row], object]]:
+def row_writer(path: Path) -> Iterator[Callable[[OutputRow], object]]:
     """A function that writes a row. The file appears, whole, when the block ends well."""
     delimiter = delimiter_of(path)
     with ExitStack() as stack:

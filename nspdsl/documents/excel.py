@@ -10,7 +10,7 @@ from lxml import etree
 
 from nspdsl.documents.archive import pack
 from nspdsl.documents.grid import Row, SpanningCell, has_amount, is_amount, table_blocks
-from nspdsl.documents.number_formats import format_moment, format_number
+from nspdsl.documents.number_formats import as_displayed, format_moment
 from nspdsl.documents.plain import check_length
 from nspdsl.documents.superscripts import subscript, superscript, tidy
 
@@ -97,7 +97,7 @@ def _shown(cell: Any) -> str:
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, int | float):
-        return format_number(value, cell.number_format)
+        return as_displayed(value, cell.number_format)
     if isinstance(value, date | time | timedelta):
         return format_moment(value, cell.number_format)
     text = "".join(map(_run_text, [value] if isinstance(value, str) else value))

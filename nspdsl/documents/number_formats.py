@@ -27,7 +27,7 @@ _EXACT_DIGITS: Final = 12
 _WIDE: Final = Context(prec=400, rounding=ROUND_HALF_UP)
 
 
-def format_number(value: float, number_format: str) -> str:
+def as_displayed(value: float, number_format: str) -> str:
     number = Decimal(f"{value:.15g}") if isinstance(value, float) else Decimal(value)
     tokens, is_signed = _section(number, number_format)
     places = [i for i, token in enumerate(tokens) if token in "0#?@" or token.lower() == "general"]

@@ -5,12 +5,12 @@ from functools import cached_property
 from itertools import islice
 from typing import Any
 
-from nspdsl.claims.cases import Case
-from nspdsl.claims.decision import Words
+from nspdsl.claims.cases import ClaimInput
+from nspdsl.claims.decision import ClassifierOutput
 from nspdsl.claims.gaps import Gap
 from nspdsl.claims.labels import Label, Status
 from nspdsl.claims.pipeline import ClaimPipeline
-from nspdsl.claims.readings import ClaimReading
+from nspdsl.claims.readings import ClaimDrafts
 from nspdsl.claims.verdict import Claim, Policy, Verdict, verdicts_of
 from nspdsl.data.nli import NliExample
 from nspdsl.evaluation.accuracy import breakdown, hits, lacks_contradictions, percent
@@ -34,7 +34,7 @@ class Evaluation(Viewable):
         self._cases = [case for each in self._inputs for case in each]
         self._readings = in_chunks("scoring", self._read, self._cases)
 
-    def _read(self, cases: list[Case]) -> list[tuple[ClaimReading, Words | None]]:
+    def _read(self, cases: list[ClaimInput]) -> list[tuple[ClaimDrafts, ClassifierOutput | None]]:
         readings = self.verifier.read(cases)
         words = self.verifier.judge_words(readings) if self.verifier.has_classifier else [None] * len(cases)
         return list(zip(readings, words, strict=True))
@@ -43,7 +43,7 @@ class Evaluation(Viewable):
     def _classified(self) -> list[Claim]:
         return in_chunks("classifying", self.verifier.classified, self._cases)
 
-    def readings_by_row(self) -> list[tuple[NliExample, list[tuple[ClaimReading, Any]]]]:
+    def readings_by_row(self) -> list[tuple[NliExample, list[tuple[ClaimDrafts, Any]]]]:
         readings = iter(self._readings)
         return [
             (example, list(islice(readings, len(own))))

@@ -24,7 +24,6 @@ BOUNDS = {
     "at least": Bound(above=True, strict=False),
     "up to": Bound(above=False, strict=False),
 }
-ORDERINGS = {bound.operator: bound for bound in BOUNDS.values()}
 
 
 def programs_for(

@@ -1,1 +1,1 @@
-"""Questions about a passage: their answers, and how an answer is scored."""
+"""Answering questions about a passage, over any writer of programs."""

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from multiprocessing.pool import ThreadPool
-from typing import Final, TypeAlias
+from typing import Final, TypeAlias, cast
 
 from nspdsl.decoding import export_grammar
 from nspdsl.errors import InputError, WriterError, WriterUnavailableError
@@ -14,7 +14,7 @@ from nspdsl.tagging import Prepared
 from nspdsl.writers import prompt
 from nspdsl.writers.faults import OUTCOMES
 from nspdsl.writers.prompt import Message
-from nspdsl.writers.protocol import Draft, Drafts
+from nspdsl.writers.protocol import Draft, Drafts, ProgramWriter
 from nspdsl.writers.replies import Reply, fault_of, program_in, without_markers
 
 Chat: TypeAlias = Callable[[list[Message]], str]
@@ -151,3 +151,12 @@ class _Function:
         if not isinstance(text, str):
             raise WriterError(f"the writer's function must return text, not {type(text).__name__}")
         return Reply(text)
+
+
+def as_writer(writer: ProgramWriter | Chat | None, language: Language | None = None) -> ProgramWriter | None:
+    """A function from messages to text becomes a `ChatWriter`."""
+    if writer is None or hasattr(writer, "write"):
+        return cast("ProgramWriter | None", writer)
+    if not callable(writer):
+        raise InputError(f"the writer must be a ChatWriter or a function, not {type(writer).__name__}")
+    return ChatWriter(writer, language=language)

@@ -63,6 +63,7 @@ def run_drafts(
             check(tree, types, written)
             program = shorthand.expanded(excerpt.in_whole(tree))
         except (ProgramError, ShorthandError) as error:
+            # A short form that finds no table is well typed, and fails as a NULL does.
             invalid += isinstance(error, ProgramError)
             continue
         if (symbols_in(tree) or quotes_in(tree)) and (found := execute(program)):

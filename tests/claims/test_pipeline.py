@@ -1,7 +1,7 @@
 import pytest
 
 import nspdsl
-from nspdsl.claims.gates import ClaimGates, Gate
+from nspdsl.claims.gates import ClaimGate, ClaimGates
 from nspdsl.claims.labels import Label
 from nspdsl.claims.pipeline import ClaimPipeline
 from nspdsl.claims.verdict import Policy
@@ -159,7 +159,7 @@ def test_the_classifier_cannot_entail_a_figure_that_nothing_checked():
 
 
 def test_a_gate_gives_nothing_to_a_status_that_no_program_shows():
-    gate = Gate([[1.0, 0.0]], [[0.0, 0.0, 9.0], [0.0, 0.0, 0.0], [0.0, 0.0, 0.0]])
+    gate = ClaimGate([[1.0, 0.0]], [[0.0, 0.0, 9.0], [0.0, 0.0, 0.0], [0.0, 0.0, 0.0]])
     assert gate.probabilities([1.0], [False, True, True]) == [0.0, 0.5, 0.5]
     with pytest.raises(nspdsl.InputError, match="damaged"):
         ClaimGates.read({"figures": {"weights": []}})

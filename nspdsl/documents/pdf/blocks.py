@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Final
 
 from nspdsl.documents.grid import has_amount, is_amount, table_blocks
-from nspdsl.documents.pdf.lines import Line
+from nspdsl.documents.pdf.lines import PageLine
 from nspdsl.documents.pdf.tables import LINE_PITCH, is_body, overlap, table_rows
 
 _WIDEST_ROW_GAP: Final = 4
@@ -18,8 +18,8 @@ _CAPTION: Final = re.compile(r"^Table\b|[):.]$|\b(?:thousands|millions|billions)
 _BROKEN_SCALE: Final = re.compile(r"\b(mil|bil|tril|thou|hun|per)-\n(?=lion|sand|dred|cent)")
 
 
-def blocks_of(lines: list[Line]) -> Iterator[str]:
-    prose: list[Line] = []
+def blocks_of(lines: list[PageLine]) -> Iterator[str]:
+    prose: list[PageLine] = []
     index = 0
     while index < len(lines):
         line = lines[index]
@@ -42,15 +42,15 @@ def blocks_of(lines: list[Line]) -> Iterator[str]:
 
 @dataclass
 class _Table:
-    lines: list[Line]
+    lines: list[PageLine]
     # What stands between two pages' parts of the table, and is put after it.
-    asides: list[Line] = field(default_factory=list)
+    asides: list[PageLine] = field(default_factory=list)
 
-    def extend(self, lines: list[Line], start: int) -> int:
+    def extend(self, lines: list[PageLine], start: int) -> int:
         """Takes the table's other lines, and returns the index after its last."""
         end, is_new_page = start, False
-        labels: list[Line] = []
-        asides: list[Line] = []
+        labels: list[PageLine] = []
+        asides: list[PageLine] = []
         header = [] if has_amount(self.lines[0].cells) else [self.lines[0].text]
         body = None if header else self.lines[0]
         for index in range(start, len(lines)):
@@ -85,7 +85,7 @@ class _Table:
                     header.append(line.text)
         return end
 
-    def is_headed_by(self, line: Line) -> bool:
+    def is_headed_by(self, line: PageLine) -> bool:
         """Whether a line above is a header over the columns, and no title."""
         first = self.lines[0]
         is_close = first.gap is not None and first.gap < 2.5 and line.size < 1.1 * first.size
@@ -105,19 +105,19 @@ class _Table:
         )
         return (is_centred and not is_wrapped) or bool(_CAPTION.search(first.text))
 
-    def _is_inside(self, line: Line) -> bool:
+    def _is_inside(self, line: PageLine) -> bool:
         """Whether a line starts beyond the labels."""
         rows = [row.cells for row in self.lines[:8] + self.lines[-8:] if len(row.cells) > 1]
         leftmost = min(rows, key=lambda cells: cells[0].start)[0]
         return line.cells[0].start > min(leftmost.end, min(cells[1].start for cells in rows) - 3 * line.size)
 
-    def _is_label(self, line: Line) -> bool:
+    def _is_label(self, line: PageLine) -> bool:
         """Whether a lone text could be a section's name or a part of a label, and is no sentence or title."""
         last = next(row for row in reversed(self.lines) if len(row.cells) > 1)
         is_sentence = line.text.endswith(".") and line.text.count(" ") > 3
         return line.cells[0].end < last.cells[-1].start and not is_sentence and line.size < 1.15 * last.size
 
-    def _wraps(self, line: Line) -> bool:
+    def _wraps(self, line: PageLine) -> bool:
         """Whether a line is the rest of a cell above it."""
         if line.gap is None:
             return False
@@ -126,7 +126,7 @@ class _Table:
         )
         return line.gap < 0.9 or is_tight or (line.gap < 1.5 and line.text[0].islower())
 
-    def _is_another(self, line: Line, body: Line, labels: list[Line], is_new_page: bool) -> bool:
+    def _is_another(self, line: PageLine, body: PageLine, labels: list[PageLine], is_new_page: bool) -> bool:
         """Whether a line starts a table of its own, by a new header or by figures in other places."""
         pitch = min((row.gap for row in self.lines[-6:][1:] if row.gap and row.gap > 0.9), default=1.5)
         is_set_off = is_new_page or bool(labels) or (line.gap or 0) > 1.35 * pitch
@@ -147,7 +147,7 @@ class _Table:
         )
 
 
-def _paragraphs(lines: list[Line]) -> Iterator[str]:
+def _paragraphs(lines: list[PageLine]) -> Iterator[str]:
     """A line that only ran out of room goes on after a blank, so that "$12.6" keeps its "million"."""
     if not lines:
         return
@@ -170,7 +170,7 @@ def _paragraphs(lines: list[Line]) -> Iterator[str]:
     yield _BROKEN_SCALE.sub(r"\1", "".join(text))
 
 
-def _spaced(line: Line) -> str:
+def _spaced(line: PageLine) -> str:
     text = line.cells[0].text
     for last, cell in pairwise(line.cells):
         text += ("; " if last.text[-1].isdigit() and cell.text[0].isdigit() else " ") + cell.text

@@ -7,13 +7,13 @@ from itertools import groupby
 from typing import Final
 
 from nspdsl.documents.grid import SpanningCell, has_amount, is_amount, is_list_item
-from nspdsl.documents.pdf.lines import Line
+from nspdsl.documents.pdf.lines import PageLine
 
 _GUTTERS_TRIED: Final = 8
 _FIGURES: Final = re.compile(r"[\W\d]+")
 
 
-def in_reading_order(lines: list[Line]) -> list[Line]:
+def in_reading_order(lines: list[PageLine]) -> list[PageLine]:
     """Each column from top to bottom, with every line's `gap` measured within its column."""
     starts = Counter(cell.start for line in lines for cell in line.cells if not _FIGURES.fullmatch(cell.text))
     for gutter in sorted(start - 2 for start, count in starts.most_common(_GUTTERS_TRIED) if count > 1):
@@ -36,7 +36,7 @@ def in_reading_order(lines: list[Line]) -> list[Line]:
     return ordered
 
 
-def _is_parted(lines: list[Line], index: int, gutter: int) -> bool:
+def _is_parted(lines: list[PageLine], index: int, gutter: int) -> bool:
     """Whether a line leaves the gutter free, and is no row of a table that runs across it."""
     line = lines[index]
     if line.is_margin or any(cell.start < gutter < cell.end for cell in line.cells):
@@ -48,12 +48,12 @@ def _is_parted(lines: list[Line], index: int, gutter: int) -> bool:
     return not (is_set_off or is_amount(beyond.text))
 
 
-def _side(lines: list[Line], gutter: int, *, is_left: bool) -> list[Line]:
+def _side(lines: list[PageLine], gutter: int, *, is_left: bool) -> list[PageLine]:
     parts = ((line, [cell for cell in line.cells if (cell.start < gutter) == is_left]) for line in lines)
     return [replace(line, cells=cells) for line, cells in parts if cells]
 
 
-def _are_columns(left: list[Line], right: list[Line]) -> bool:
+def _are_columns(left: list[PageLine], right: list[PageLine]) -> bool:
     if _is_prose(left) and _is_prose(right):
         # Sentences in a table's cells have figures beside them, row after row.
         rows = [line for line in left + right if has_amount(line.cells[1:]) and _is_sentence(line)]
@@ -69,11 +69,11 @@ def _are_columns(left: list[Line], right: list[Line]) -> bool:
     return False
 
 
-def _is_sentence(line: Line) -> bool:
+def _is_sentence(line: PageLine) -> bool:
     return line.cells[0].text.count(" ") >= 3
 
 
-def _is_prose(lines: list[Line]) -> bool:
+def _is_prose(lines: list[PageLine]) -> bool:
     texts = [line.cells[0].text for line in lines if _is_sentence(line)]
     flowing = sum(text[0].islower() or text.endswith((".", ",")) for text in texts)
     return len(texts) >= min(max(len(lines) - 1, 1), 3) and flowing >= max(len(texts) / 3, 1)

@@ -18,7 +18,7 @@ _NAMED_PAGE: Final = re.compile(r"page \d{1,3}(?: ?(?:of|/) ?\d+)?", re.IGNORECA
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class PageLine:
     """Its cells start and end in points. `gap` is the distance from the line above; None starts a column."""
 
     cells: Row
@@ -32,7 +32,7 @@ class Line:
         return " ".join(cell.text for cell in self.cells)
 
 
-def lines_of(page: PdfPage) -> list[Line]:
+def lines_of(page: PdfPage) -> list[PageLine]:
     """From the top down, without the page's number. A running head or foot `is_margin`."""
     # TeX draws no blanks. Where a producer does, a gap without one lies between cells, however narrow.
     draws_blanks = any(word.is_spaced for word in page.words)
@@ -47,7 +47,7 @@ def lines_of(page: PdfPage) -> list[Line]:
     for words in rows:
         largest = max(words, key=lambda word: word.size)
         if cells := _cells(words, draws_blanks, edges):
-            lines.append(Line(cells, largest.y, largest.size))
+            lines.append(PageLine(cells, largest.y, largest.size))
     margin = _MARGIN * (page.bottom - page.top)
     head = _running_lines(lines, page.top, margin)
     foot = _running_lines(lines[::-1], page.bottom, margin)
@@ -59,7 +59,7 @@ def lines_of(page: PdfPage) -> list[Line]:
     return [line for line in lines if line.cells]
 
 
-def _running_lines(lines: list[Line], edge: float, margin: float) -> int:
+def _running_lines(lines: list[PageLine], edge: float, margin: float) -> int:
     """How many of the first lines stand near the edge, apart from the rest."""
     for count, (line, inner) in enumerate(pairwise(lines[:3]), 1):
         if abs(line.y - edge) > margin or (
@@ -71,7 +71,7 @@ def _running_lines(lines: list[Line], edge: float, margin: float) -> int:
     return 0
 
 
-def _is_near(line: Line, other: Line) -> bool:
+def _is_near(line: PageLine, other: PageLine) -> bool:
     return abs(line.y - other.y) < 3 * line.size and any(
         is_amount(cell.text) for cell in line.cells + other.cells
     )

@@ -6,7 +6,7 @@ from statistics import median
 from typing import Final
 
 from nspdsl.documents.grid import Row, SpanningCell, has_amount
-from nspdsl.documents.pdf.lines import Line
+from nspdsl.documents.pdf.lines import PageLine
 
 _YEAR: Final = re.compile(r"(?:FY ?)?(?:19|20)\d\d\D*|FY ?\d\d")
 _MARK: Final = re.compile(r"\(\d\)")
@@ -20,13 +20,13 @@ def overlap(cell: SpanningCell, other: SpanningCell) -> int:
     return min(cell.end, other.end) - max(cell.start, other.start)
 
 
-def is_body(line: Line) -> bool:
+def is_body(line: PageLine) -> bool:
     """Whether a line has figures, other than footnote marks that have wrapped onto it."""
     is_wrapped = (line.gap or 9) < LINE_PITCH
     return has_amount([cell for cell in line.cells if not (is_wrapped and _MARK.fullmatch(cell.text))])
 
 
-def table_rows(lines: list[Line]) -> list[Row]:
+def table_rows(lines: list[PageLine]) -> list[Row]:
     """Cells by the numbers of their columns, with the lines of a wrapped cell joined."""
     depth = next((index for index, line in enumerate(lines) if is_body(line)), 1)
     header = _unwrapped_header(lines[:depth], _pitch(lines[depth:]))
@@ -43,13 +43,13 @@ def table_rows(lines: list[Line]) -> list[Row]:
     return _unwrapped(lines, rows, depth)
 
 
-def _pitch(body: list[Line]) -> float:
+def _pitch(body: list[PageLine]) -> float:
     """The usual distance between rows."""
     gaps = [line.gap for line in body if line.gap and len(line.cells) > 1 and line.gap > 0.9]
     return median(gaps) if gaps else 0
 
 
-def _unwrapped_header(lines: list[Line], pitch: float) -> list[Line]:
+def _unwrapped_header(lines: list[PageLine], pitch: float) -> list[PageLine]:
     """Joins texts that stand one over the other, closer than rows do."""
     joined = lines[:1]
     for line in lines[1:]:
@@ -99,7 +99,7 @@ def _placed(cells: Row, columns: Row) -> Row:
     return row
 
 
-def _header(line: Line, columns: Row, below: Row) -> Row:
+def _header(line: PageLine, columns: Row, below: Row) -> Row:
     """A header is often narrower than the columns that it heads, or aligned otherwise than their figures."""
     cells, row = line.cells, _placed(line.cells, columns)
     has_label = len(cells) == len(columns) or cells[0].start < columns[0].end
@@ -146,7 +146,7 @@ def _centred(
     return replace(placed, start=max(runs)[1], end=max(runs)[2]) if runs else placed
 
 
-def _unwrapped(lines: list[Line], rows: list[Row], depth: int) -> list[Row]:
+def _unwrapped(lines: list[PageLine], rows: list[Row], depth: int) -> list[Row]:
     pitch, joined = _pitch(lines[depth:]), rows[:1]
     for index, (line, row) in enumerate(zip(lines[1:], rows[1:], strict=True), 1):
         above, gap = joined[-1], line.gap or 9

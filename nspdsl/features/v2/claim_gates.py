@@ -27,7 +27,56 @@ class Side(NamedTuple):
     is_computed: bool = False
 
 
-def figure_features(
+def status_features(
+    claimed: Tag,
+    question: str,
+    is_period: bool,
+    sides: tuple[Side, Side],
+    weights: Sequence[float],
+    likenesses: Mapping[str, Likeness],
+    premise: Document,
+    others: Sequence[Value],
+    labels: Sequence[float] | None,
+) -> list[float]:
+    """`sides` are the support and the rival. `weights` are for each status, NULL, and against `others`.
+
+    `labels` are the classifier's probabilities.
+    """
+    return [
+        *_draft_features(claimed, is_period, sides, weights, likenesses, premise, others),
+        *_term_features(question, premise, "")[:3],
+        *([*with_logs(labels), 1.0] if labels else [0.0] * 7),
+        *_rivalry_features(claimed, sides, others),
+    ]
+
+
+def words_features(
+    pair: tuple[str, str],
+    labels: Sequence[float],
+    truths: Sequence[float],
+    supports: Sequence[float],
+    is_settled: bool,
+    sides: Sequence[Side],
+    premise: Document,
+) -> list[float]:
+    """`truths` weigh the claim's condition as true and as false, and `supports` each of its figures."""
+    flags = [
+        not supports,
+        is_settled,
+        any(side.is_computed for side in sides),
+        any(tag.row for side in sides for tag in side.operands),
+    ]
+    return [
+        *with_logs(labels),
+        *with_logs(truths),
+        *map(float, flags),
+        min(supports, default=0.0),
+        math.log1p(len(premise.text) / 200) / 2,
+        *_term_features(pair[1], premise, pair[0]),
+    ]
+
+
+def _draft_features(
     claimed: Tag,
     is_period: bool,
     sides: tuple[Side, Side],
@@ -36,7 +85,6 @@ def figure_features(
     premise: Document,
     others: Sequence[Value],
 ) -> list[float]:
-    """`sides` are the support and the rival. `weights` are for each status, NULL, and against `others`."""
     best = max((each.overall for each in likenesses.values()), default=0.0)
     total = sum(math.exp(min(each.overall - best, 0)) for each in likenesses.values()) or 1.0
     features = with_logs(weights)
@@ -82,7 +130,7 @@ def figure_features(
     return list(map(float, [*features, *flags]))
 
 
-def rivalry_features(claimed: Tag, sides: tuple[Side, Side], others: Sequence[Value]) -> list[float]:
+def _rivalry_features(claimed: Tag, sides: tuple[Side, Side], others: Sequence[Value]) -> list[float]:
     """The marks of a figure from the wrong place: loose or repeated support, or a rival next door."""
     support, rival = sides
     pairs = [(ours, theirs) for ours in support.operands for theirs in rival.operands]
@@ -107,7 +155,7 @@ def _ratio(one: Value | None, other: Value | None) -> Number:
     return Fraction(min(sizes)) / max(sizes) if len(sizes) == 2 else 0
 
 
-def term_features(claim: str, premise: Document, evidence: str) -> list[float]:
+def _term_features(claim: str, premise: Document, evidence: str) -> list[float]:
     """How much of the claim's wording the premise holds, and how much the evidence."""
     ranking, terms = index_of(premise).by_piece, {term for term in search_terms(claim) if term.isalpha()}
     lacking, read = {term for term in terms if not ranking.holds(term)}, set(search_terms(evidence))

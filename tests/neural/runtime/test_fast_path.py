@@ -10,7 +10,7 @@ from nspdsl.neural.models.decoder import ProgramDecoder
 from nspdsl.neural.runtime.adapters import merge_adapter, trained_weights
 from nspdsl.neural.runtime.packing import Decoding, encode
 from nspdsl.neural.runtime.precision import choose_precision, quantize_for_inference
-from nspdsl.neural.runtime.reference import generate_programs
+from nspdsl.neural.writers.reference import generate_programs
 from nspdsl.settings import DecoderSettings
 
 CPU = torch.device("cpu")

@@ -12,15 +12,14 @@ from transformers import AutoModelForCausalLM, AutoModelForSeq2SeqLM, Generation
 from nspdsl.errors import InputError, WriterError
 from nspdsl.evidence.tokens import without_surrogates
 from nspdsl.language import Language
-from nspdsl.tagging import Prepared, prepare, tag
-from nspdsl.tagging.document import mark
+from nspdsl.tagging import Prepared, mark, prepare, tag
 from nspdsl.writers import Drafts, prompt
 from nspdsl.writers.chat import PASSAGE_TOKENS, drafts_of
 
-from .constraint import ProgramConstraint
-from .runtime.pretrained import Pretrained, choose_device, has_fast_bf16
-from .runtime.process import quietly
-from .runtime.tokens import masks_for
+from ..constraint import ProgramConstraint
+from ..runtime.pretrained import Pretrained, choose_device, has_fast_bf16
+from ..runtime.process import quietly
+from ..runtime.tokens import masks_for
 
 _PROGRAM_TOKENS: Final = 96
 _QUESTION_TOKENS: Final = 128

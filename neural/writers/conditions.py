@@ -11,7 +11,7 @@ from nspdsl.tagging import Prepared, prepare
 from nspdsl.text.gaps import GAP, TRUE_OR_FALSE
 from nspdsl.writers import Draft, Drafts
 
-from ..writer import DecoderWriter
+from .decoder import DecoderWriter
 
 _HIDDEN = re.compile(rf"{GAP}(?: \((\w+)\))?")
 _STAND_INS = {"year": "2000", "date": "1 May 2000", "time": "10:30", "fraction": "half", None: "17"}

@@ -10,18 +10,18 @@ from nspdsl.settings import DecoderSettings
 from nspdsl.tagging import Prepared
 from nspdsl.writers import Drafts
 
-from .models.decoder import ProgramDecoder
-from .runtime.adapters import merge_adapter
-from .runtime.folder import ModelFolder
-from .runtime.precision import computing_in, quantize_for_inference
+from ..models.decoder import ProgramDecoder
+from ..runtime.adapters import merge_adapter
+from ..runtime.folder import ModelFolder
+from ..runtime.precision import computing_in, quantize_for_inference
 
 # With the longest question, this stays within BART's 1,024 positions.
-PASSAGE_TOKENS = 768
+DECODER_PASSAGE_TOKENS = 768
 _BATCH = 32
 
 
 class DecoderWriter:
-    max_tokens = PASSAGE_TOKENS
+    max_tokens = DECODER_PASSAGE_TOKENS
 
     def __init__(
         self,
