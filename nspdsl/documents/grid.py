@@ -15,6 +15,7 @@ _FIGURE: Final = re.compile(
 _PERIOD: Final = re.compile(
     r"(?:19|20)\d\d(?![\d,.%])\D*|\d\d?(?: [A-Z][a-z]+|,(?: \d{4})?)|\d(?:st|nd|rd|th|Q|H)\D*"
 )
+_BETWEEN_FIGURES: Final = re.compile(r"(?<=\d)[^\S\n]*\n\s*(?=\d{3}(?!\d))")
 _DASH: Final = re.compile(r"[-–—−]+")
 _CURRENCY: Final = re.compile(r"\(?(?:[A-Z]{0,2}\$|[£€¥₹])\(?|\(")
 _CLOSER: Final = re.compile(r"\)|\)? ?%\)?")
@@ -38,6 +39,11 @@ Row = list[SpanningCell]
 def is_amount(text: str) -> bool:
     """Whether a cell is one figure. A year or a day is not, since it may head a column."""
     return len(text) < 60 and bool(_FIGURE.fullmatch(text)) and not _PERIOD.fullmatch(text)
+
+
+def on_one_line(text: str) -> str:
+    """With a blank between them, 500 over 900 would be 500 900."""
+    return " ".join(_BETWEEN_FIGURES.sub("; ", text).split())
 
 
 def has_amount(row: Row) -> bool:
@@ -95,7 +101,7 @@ def _markdown(rows: Sequence[Row]) -> str:
         for cell in row:
             first = bisect_left(columns, cell.start)
             count = bisect_left(columns, cell.end) - first if is_header else 1
-            texts[first : first + count] = [" ".join(cell.text.split()).replace("|", "\\|")] * count
+            texts[first : first + count] = [on_one_line(cell.text).replace("|", "\\|")] * count
         check_length(length := length + sum(map(len, texts)))
         lines.append(texts)
     # Markdown takes the first line for the header, and figures under no header stay figures.

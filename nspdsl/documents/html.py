@@ -7,7 +7,7 @@ from typing import Any, Final
 
 from lxml import etree
 
-from nspdsl.documents.grid import Row, SpanningCell, has_amount, is_list_item, table_blocks
+from nspdsl.documents.grid import Row, SpanningCell, has_amount, is_list_item, on_one_line, table_blocks
 from nspdsl.documents.plain import check_length
 from nspdsl.documents.styles import Style, is_hidden, is_raised, styles_of
 from nspdsl.documents.superscripts import subscript, superscript, tidy
@@ -221,9 +221,9 @@ def _rows(grid: list[list[tuple[Any, list[str]]]]) -> list[Row]:
         for element, blocks in elements:
             while column in taken:
                 column = taken[column]
-            text = " ".join(block.lstrip("#") if re.match("#+ ", block) else block for block in blocks)
+            text = "\n".join(block.lstrip("#") if re.match("#+ ", block) else block for block in blocks)
             cell = SpanningCell(
-                text.strip(), column, column + min(_span(element, "colspan") or 1, _WIDEST_SPAN)
+                on_one_line(text), column, column + min(_span(element, "colspan") or 1, _WIDEST_SPAN)
             )
             row.append(cell)
             spanning.append((cell, index + (_span(element, "rowspan") or len(grid))))

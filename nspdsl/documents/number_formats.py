@@ -21,6 +21,8 @@ _SCALES: Final = "", " thousand", " million", " billion", " trillion"
 _SCALE_LETTERS: Final = re.compile(
     r"^\s*(?:thousands?|[mbt]r?illions?|k|mm|mn|mio|bn|tn|[mbt])\b", re.IGNORECASE
 )
+_ARROWS: Final = "▲▼△▽↑↓ "
+_CURRENCY: Final = re.compile(r"(?:[A-Z]{0,3}[$£€¥₹₩₽₱₦₪₺₫฿₴]|[A-Z]{3}) ?")
 _MONTHS: Final = "January February March April May June July August September October November December"
 # A value with more digits is a quotient that never ended, and only its format says where to stop.
 _EXACT_DIGITS: Final = 12
@@ -48,7 +50,12 @@ def as_displayed(value: float, number_format: str) -> str:
     digits = f"{size.normalize():E}" if is_scientific else _digits(size, pattern)
     # A format may show a negative number by its colour alone.
     needs_sign = number < 0 and (is_signed or not re.search(r"[-−(]", prefix))
-    return "-" * needs_sign + prefix + digits + (suffix.removesuffix("-") if needs_sign else suffix)
+    if not needs_sign:
+        return prefix + digits + suffix
+    # Before anything but a currency, a minus would be taken for a dash.
+    prefix = prefix.strip(_ARROWS) if prefix[:1] in _ARROWS else prefix
+    sign = f"-{prefix}" if not prefix or _CURRENCY.fullmatch(prefix) else f"{prefix.rstrip()} -"
+    return sign + digits + suffix.removesuffix("-")
 
 
 def format_moment(value: date | time | timedelta, number_format: str) -> str:

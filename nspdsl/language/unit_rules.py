@@ -30,6 +30,8 @@ class Operand(NamedTuple):
     is_compound: bool = False
     # Divided by a bare figure, which may have been in the same unit.
     may_be_ratio: bool = False
+    # The unit of a quotient that is shown bare, for `convert` to start from.
+    rate: str | None = None
 
 
 _Function: TypeAlias = Callable[..., Any]
@@ -110,7 +112,12 @@ def divided(function: _Function, terms: Sequence[Operand]) -> Operand:
     amount, divisor = terms
     if amount.unit and divisor.unit and units.units_agree(amount.unit, divisor.unit):
         return compared(function, terms)
-    return _scaled(bare(function, terms).value, amount, divisor, -1)
+    quotient = _scaled(bare(function, terms).value, amount, divisor, -1)
+    return (
+        quotient._replace(rate=f"{amount.unit} per {divisor.unit}")
+        if amount.unit and divisor.unit
+        else quotient
+    )
 
 
 def with_lengths(function: _Function, terms: Sequence[Operand]) -> Operand:
@@ -127,6 +134,8 @@ def to_named_unit(function: _Function, terms: Sequence[Operand]) -> Operand:
         raise NoValueError(f'"{shorten(name.value)}" is no known unit')
     if isinstance(amount.value, Duration):
         amount = _length(amount.value, target)
+    if amount.rate and units.units_agree(amount.rate, target):
+        amount = amount._replace(unit=amount.rate)
     value = units.converted(amount.value, amount.unit or target, target, amount.is_change)
     # "Degrees" and "pounds" say less than the amount's own unit.
     unit = units.common_unit([target, amount.unit or target])

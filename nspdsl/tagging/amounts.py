@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import Final
 
-from nspdsl.tagging.cardinals import apply_scales, read_cardinal
+from nspdsl.tagging.cardinals import CARDINALS, apply_scales, read_cardinal
 from nspdsl.tagging.currencies import currency_before, scaled_currency_at
 from nspdsl.tagging.durations import counts_seconds
 from nspdsl.tagging.fractions import add_fraction, read_fraction, read_trailing_half
@@ -26,7 +26,12 @@ _COUNTED_IN_MILLIONS: Final = word_set(
     "people viewers users customers subscribers visitors passengers residents voters votes workers jobs "
     "homes households children adults refugees shares copies units cars vehicles doses cases tourists fans"
 )
+_STATED_IN_MILLIONS: Final = word_set("revenue revenues turnover profit profits ebitda earnings population")
+_ENDS_AN_AMOUNT: Final = word_set(". , ; ) from to in and against last this") | {""}
 _CALENDAR_UNITS: Final = word_set("day week month year")
+# Not "working" or "business", whose days can't be added to a date.
+_QUALIFIES_A_PERIOD: Final = word_set("calendar consecutive clear full whole complete successive")
+_KEYS_WITH_A_UNIT: Final = word_set("ms secs seconds mins minutes hours days bytes kb mb gb kg km percent")
 
 
 def read_amount(tokens: Tokens, index: int, previous: Mention | None) -> Mention | None:
@@ -161,7 +166,8 @@ def _is_scale_letter(tokens: Tokens, mention: Mention, unit: str | None) -> bool
         return is_glued or is_counted
     if letter in ("b", "B"):
         return is_glued and (is_counted or tokens.words[index - 2] == ".")
-    return letter == "m" and is_counted
+    is_stated = is_glued and not _STATED_IN_MILLIONS.isdisjoint(tokens.words[max(index - 14, 0) : index])
+    return letter == "m" and (is_counted or (is_stated and tokens.words[index + 1] in _ENDS_AN_AMOUNT))
 
 
 def _take_unit(tokens: Tokens, mention: Mention) -> None:
@@ -180,7 +186,12 @@ def _take_unit(tokens: Tokens, mention: Mention) -> None:
     if is_fraction and tokens.words[tokens.skip(stop, "of")] in ("a", "an"):  # "half an hour"
         start = tokens.skip(stop, "of") + 1
     unit = unit_at(tokens, start)
-    if unit is None or _is_a_year(tokens, mention, start):
+    if unit and tokens.words[unit.edge] == "=" and tokens.is_glued(unit.edge) and not tokens.is_glued(start):
+        unit = None  # the next key of "status=200 bytes=5120"
+    if unit is None:
+        mention.unit = mention.unit or _unit_further_off(tokens, mention)
+        return
+    if _is_a_year(tokens, mention, start):
         return
     is_attached = tokens.is_glued(stop) or word == "-" or is_currency_sign(word)
     if mention.unit is None or (mention.unit == "USD" and is_currency(unit.name)):  # "$5 CAD"
@@ -191,6 +202,23 @@ def _take_unit(tokens: Tokens, mention: Mention) -> None:
         mention.stop = unit.edge
     else:
         mention.trailing = unit.edge - stop
+
+
+def _unit_further_off(tokens: Tokens, mention: Mention) -> str | None:
+    """That of both figures in "thirty (30) days", of "30 calendar days", and of "bytes=5120"."""
+    words, first, start = tokens.words, mention.first, mention.stop
+    if words[first - 1] == "=" and tokens.is_glued(first - 1):
+        key = unit_at(tokens, first - 2)
+        return key.name if key and words[first - 2] in _KEYS_WITH_A_UNIT else None
+    if words[start] == ")" and words[first - 1] == "(" and words[first - 2] in CARDINALS:
+        start += 1
+    elif words[start - 1] in CARDINALS and words[start] == "(" and tokens.is_digits(start + 1):
+        start += 3 if words[start + 2] == ")" else 0
+    is_qualified = words[start] in _QUALIFIES_A_PERIOD
+    unit = unit_at(tokens, start + is_qualified) if start + is_qualified > mention.stop else None
+    if unit is None or (is_qualified and (unit.name not in _CALENDAR_UNITS or tokens.is_year(first))):
+        return None
+    return unit.name
 
 
 def _is_a_year(tokens: Tokens, mention: Mention, unit: int) -> bool:

@@ -9,7 +9,7 @@ from nspdsl.tagging.measures import governed, read_heading
 from nspdsl.tagging.prose import FoundFigure, read_figures
 from nspdsl.tagging.scales import Scale, find_scales, without_scales
 from nspdsl.text.tables import Table
-from nspdsl.text.tables.cells import is_year
+from nspdsl.text.tables.cells import is_amount, is_year
 
 _GENERAL: Final = re.compile(
     r"\b(?:all|tabular)\b.{0,30}\b(?:amounts|figures|numbers|values)\b"
@@ -25,6 +25,10 @@ _ABOUT_A_TABLE: Final = re.compile(
     r"|shown|rounded|except|unless)\b",
     re.IGNORECASE,
 )
+_A_CHART: Final = re.compile(
+    r"^(?!.*\btables?\b).*\b(?:charts?|graphs?|diagrams?|fig(?:ure|\.) ?\d)", re.IGNORECASE
+)
+_SECTION: Final = re.compile(r"^#{1,6} (?!notes?\b)", re.IGNORECASE | re.MULTILINE)
 _AN_AMOUNT: Final = re.compile(r"[$£€¥₹]\s?\d|\d[.,]\d|\b(?:was|were|to|of) \d{1,3}\b")
 _LISTED: Final = re.compile(
     r"[^\S\n]*(?:(?P<label>[^\n:]{1,80}):|(?=[-($£€]*\d[\d,.]*\)?[^\S\n]*(?:\n|\Z)))"
@@ -54,10 +58,12 @@ def table_scales(text: str, tables: Sequence[Table]) -> list[Scale | None]:
         general = next((scale for scale in reversed(stated[index]) if _says(_GENERAL, text, scale)), general)
         before = [scale for scale in stated[index] if table.span.start - scale.span.end < _CAPTION_REACH]
         after = [scale for scale in stated[index + 1] if scale.span.start - table.span.end < _CAPTION_REACH]
+        before = [scale for scale in before if not _is_of_a_chart(text, scale, table)]
+        after = [scale for scale in after if _may_look_back(text, scale, table)]
         if index + 1 < len(tables):
             after = [scale for scale in after[:1] if _is_a_note(text, scale, table, tables[index + 1])]
         if after and not before and not table.continues:
-            stated[index + 1] = stated[index + 1][1:]
+            stated[index + 1].remove(after[0])
         inherited = [scales[-1]] if table.continues and scales[-1] else []
         scales.append(next(iter([*before[-1:], *inherited, *after]), general))
     return scales
@@ -129,6 +135,22 @@ def _says(pattern: re.Pattern[str], text: str, scale: Scale) -> bool:
     before = text[max(scale.span.start - _SENTENCE_REACH, 0) : scale.span.start].rpartition("\n")[2]
     after = text[scale.span.start : scale.span.end + _SENTENCE_REACH].partition("\n")[0]
     return pattern.search(before + after) is not None
+
+
+def _is_of_a_chart(text: str, scale: Scale, table: Table) -> bool:
+    """Right above a table, "Figure 1" may be its own caption."""
+    is_over = (
+        scale.span.end <= table.span.start and "\n" not in text[scale.span.end : table.span.start].strip()
+    )
+    return not is_over and _says(_A_CHART, text, scale)
+
+
+def _may_look_back(text: str, scale: Scale, table: Table) -> bool:
+    """Not from another section, and not if it has a chart or a list of its own."""
+    rest = _REST_OF_SENTENCE.match(text, scale.span.end)
+    has_a_list = rest and (listed := _LISTED.match(text, rest.end())) and is_amount(listed["amount"])
+    is_apart = _SECTION.search(text, table.span.end, scale.span.start) and not _says(_GENERAL, text, scale)
+    return not (has_a_list or is_apart or _is_of_a_chart(text, scale, table))
 
 
 def _is_a_note(text: str, scale: Scale, table: Table, following: Table) -> bool:

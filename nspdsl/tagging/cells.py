@@ -7,24 +7,27 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Final
 
-from nspdsl.tagging.measures import Heading, Measure, governed, read_heading, read_unit
+from nspdsl.tagging.cell_units import headings_of, unit_beside, unsigned_percentages
+from nspdsl.tagging.measures import Heading, governed, read_heading
+from nspdsl.tagging.numerals import checked_number
 from nspdsl.tagging.prose import FoundFigure, read_figures
 from nspdsl.tagging.scales import Scale, find_scales, without_scales
 from nspdsl.tagging.units import PERCENT, is_currency
 from nspdsl.text.tables import Table, TableRow
 from nspdsl.text.tables.cells import CURRENCY, FOOTNOTE_MARKS, is_amount, is_year
+from nspdsl.values import Time
 
 _NEGATIVE: Final = re.compile(
     rf"[*_]*(?P<all>(?P<outside>{CURRENCY}?\s*)"
-    r"(?:\((?P<inside>[^()]+)\)|[-−–]\s+(?P<dashed>\S+)"
+    r"(?:\((?P<inside>[^()]+)\)|(?:[-−–]\s+|▼\s*)(?P<dashed>\S+)"
     r"|(?!(?:1[89]|20)\d\d-)(?P<ledger>[\d,. ]*\d)[-−](?![a-z]))"
     r"(?P<after>\s*(?:%|[a-z]{1,3})?))[*_]*"
 )
-_DECIMAL_COMMA: Final = re.compile(r"[-−]?\d{1,3}(?:[. ]?\d{3})*,\d\d?")
+_DECIMAL_COMMA: Final = re.compile(r"[-−]?\d{1,3}(?:[. ]?\d{3})*,\d\d?|[-−]?0,\d+")
+_THREE_PLACES: Final = re.compile(r"[-−]?[1-9]\d{0,2},\d{3}")
 _YEAR_AND_SIGN: Final = re.compile(r"(?:19|20)\d\d\s+%")
 _DOTTED_THOUSANDS: Final = re.compile(r"[1-9]\d{0,2}(?:\.\d{3})+")
 _BRACKETED_STATISTIC: Final = re.compile(r"\(\s*(?:%|S[DE]M?|IQR|range|n)\s*\)", re.IGNORECASE)
-_UNIT_COLUMN: Final = re.compile(r"units?|uom|units of measure", re.IGNORECASE)
 _DATED: Final = re.compile(r"\b(?:years?|dates?|matur\w+|expir\w+|founded|opened|built)\W*$", re.IGNORECASE)
 _AN_EVENT: Final = re.compile(
     r"\b(?:year|date|since|until|born|vintage|start|end|due|last|first|next|launch|completion|renewal"
@@ -41,6 +44,11 @@ _ID_COLUMN: Final = re.compile(
     r"[ _-]?(?:no\.?|nr|number|#)",
     re.IGNORECASE,
 )
+_CLOCK: Final = re.compile(r"(\d{1,4}):([0-5]\d)")
+_MERIDIEM: Final = re.compile(r"(?:^|[ (])(?<!\d )(?<!/ )([ap])\.?m\.?\)?$", re.IGNORECASE)
+_OF_OPENING: Final = re.compile(r"\b(?:open|clos|start|end|from|to\b|until)", re.IGNORECASE)
+# A lab marks a result as low or high.
+_FLAGGED: Final = re.compile(r"[\d.,]+ [LH]")
 _LONGEST_CACHED: Final = 80
 
 
@@ -91,9 +99,15 @@ class _Survey:
             for at, cells in enumerate(amounts)
             if 1 < len(cells) < 2 * sum(" (" in cell.text for cell in cells)
         }
-        self.has_decimal_commas = any(
-            _DECIMAL_COMMA.fullmatch(cell.text) for cells in amounts for cell in cells
-        )
+        decimals = [sum(bool(_DECIMAL_COMMA.fullmatch(c.text.rstrip(" %€"))) for c in own) for own in amounts]
+        self.has_decimal_commas = any(decimals)
+        # One slip such as 1,04 among thousands shows nothing.
+        self.of_decimal_commas = {
+            at
+            for at, cells in enumerate(amounts)
+            if decimals[at] >= max(sum(bool(_THREE_PLACES.fullmatch(cell.text)) for cell in cells), 1)
+        }
+        self.percentages = unsigned_percentages(amounts, body)
         firsts = [_figures(cell.before, cell.text, cell.after) for cells in amounts for cell in cells[:3]]
         currencies = Counter(figure.unit for own in firsts for figure in own if is_currency(figure.unit))
         self.currency = next(iter(currencies)) if len(currencies) == 1 else None
@@ -118,21 +132,41 @@ def _read_cell(
         written = written[: marks.start()]
     if survey.has_decimal_commas and _DOTTED_THOUSANDS.fullmatch(written):
         written = written.replace(".", ",")
+    elif index in survey.of_decimal_commas and _THREE_PLACES.fullmatch(written):
+        written = written.replace(",", ".")
+    if unit_beside(row, index) and _FLAGGED.fullmatch(written):
+        written = written[:-2]
     figures = (_figures if len(written) <= _LONGEST_CACHED else _figures.__wrapped__)(
         cell.before, written, cell.after, is_day_first
     )
+    if not row.is_header and index >= row.labelled and (clock := _CLOCK.fullmatch(written)):
+        figures = _read_clock(clock, headings_of(row, index), headers) or figures
+    if cell.start in survey.percentages:
+        figures = tuple(figure._replace(unit=PERCENT) for figure in figures)
     if not figures:
         return
     name, column = None if row.is_header else row.name, None if row.is_title else column_name(headers)
     is_datum = not row.is_header and index >= row.labelled and _are_amounts(written, figures)
     is_datum = is_datum and not (is_year(written) and _holds_a_year(row, index, survey))
     is_datum = is_datum and not (written.endswith(("-", "–")) and is_year(written[:-1]))  # an open range
-    headings = _headings(row, index) if is_datum else []
+    headings = headings_of(row, index) if is_datum else []
     for figure in figures:
         figure = figure._replace(
             start=cell.start + figure.start, end=cell.start + figure.end, row=name, column=column
         )
         yield governed(figure, headings, scale, survey.currency) if is_datum else figure
+
+
+def _read_clock(
+    clock: re.Match[str], headings: Sequence[Heading], headers: Sequence[str]
+) -> tuple[FoundFigure, ...]:
+    """7:45 is an evening's under "pm", and a length of time under "Hours worked"."""
+    hours, minutes, named = int(clock[1]), int(clock[2]), " ".join(headers)
+    if (half := _MERIDIEM.search(named)) and 1 <= hours <= 12:
+        return (FoundFigure(0, clock.end(), Time(hours % 12 + 12 * (half[1] in "pP"), minutes)),)
+    if any(heading.unit == "hour" for heading in headings[:2]) and not _OF_OPENING.search(named):
+        return (FoundFigure(0, clock.end(), checked_number(hours + Fraction(minutes, 60)), "hour"),)
+    return ()
 
 
 @lru_cache(maxsize=4096)
@@ -187,23 +221,3 @@ def _holds_a_year(row: TableRow, index: int, survey: _Survey) -> bool:
         return True
     is_measured = any(own.scale or own.unit for own in map(read_heading, (row.label, header)))
     return index in survey.of_years and not is_measured and not is_year(header)
-
-
-def _headings(row: TableRow, index: int) -> list[Heading]:
-    """The nearest first: the row's label, the lowest header, the other headers, and the section."""
-    label, headers = (
-        read_heading(row.label),
-        [read_heading(text) for text in reversed(row.columns[index] or ("",))],
-    )
-    # A column of units serves the column before it, or all of them if it follows the labels.
-    for at in index + 1, row.labelled, row.labelled - 1:
-        if 0 < at < len(row.cells) and _UNIT_COLUMN.fullmatch("".join(row.columns[at][-1:])):
-            label = label._replace(unit=read_unit(row.cells[at].text) or label.unit)
-    # A column of changes in per cent has no scale, whatever its rows measure.
-    is_column_first = headers[0].unit == PERCENT or headers[0].measure is Measure.UNSCALED
-    nearest = [headers[0], label] if is_column_first else [label, headers[0]]
-    # "Journey time (minutes)" in the corner is of the cells, unless the labels are figures of their own.
-    corner = "".join(row.columns[0][-1:])
-    if corner.endswith(")") and not is_amount(row.label) and not is_year(row.label):
-        headers.append(Heading(None, read_heading(corner).unit, Measure.AMOUNT))
-    return [*nearest, *headers[1:], read_heading(row.section)]

@@ -38,7 +38,7 @@ _WORDINGS: Final = {
     ),
     Measure.PER_UNIT: (
         r"^(?!.*\b(?:numerator|used (?:in|for|to)|except)\b).*(?:\bper[ -](?!cent|annum)\w|\b[ED]PS\b|ARPU)",
-        r"\b(?:exercise|share|stock|average|unit|market|closing) price|\baverage\b.{0,30}\bfair value",
+        r"\b(?:exercise|share|stock|average|avg\.?|unit|market|closing) price|\baverage\b.{0,30}\bfair value",
     ),
     Measure.COUNT: (
         r"^(?:total |average )*(?:number|no\.?) of ",
@@ -47,7 +47,10 @@ _WORDINGS: Final = {
         r"|patients|students|passengers|visitors|units sold)\W*(?:$|\(|at )",
     ),
     Measure.RATIO: (
-        r"\b(?:margin|rate|ratio|yield|multiple|growth|return on \w+|cover(?:age)?|gearing|leverage)s?\W*$",
+        # "Tax at the statutory rate" and "Effect of exchange rates" are amounts.
+        r"^(?!.*\b(?:(?:effect|impact)s? of|due to|changes? in .*rates|(?:tax|provision|expense).* at ))"
+        r".*\b(?:margin|rate|ratio|yield|multiple|growth|return on \w+|cover(?:age)?|gearing|leverage)s?\W*$",
+        r"\b(?:RO(?:CE|IC|TE|[EAI])|CAGR|attrition|churn)\W*$",
         r"(?:/ ?|\bto[ -])(?:adj\w*\.? )?(?:EBITDA|equity|earnings)\W*$|^P/E\b",
     ),
 }
@@ -61,9 +64,15 @@ _NAMED_UNIT: Final = re.compile(
     r"[(\[](?:in )?([^()\[\]]{1,24})[)\]]\W*$|(?:, | in |^)([^\s\d]{1,12})$|\s([^\s\w]|[A-Z]{3})$"
     r"|\b(?:in (\w{1,12})\)|(hours|minutes|miles|km|kg|kWh|tonnes|litres))$"
 )
+# Not "temp_min", "birth_year" or "sales_m".
+_UNIT_SUFFIX: Final = re.compile(
+    r"\w_(k?g|mg|lbs|[kcm]m|ml|ms|secs?|seconds|mins|minutes|hrs|hours|days|k[wb]|kwh|[mg]b|bytes|pct|percent"
+    r"|usd|eur|gbp|chf|jpy|inr|cad|aud)$",
+    re.IGNORECASE,
+)
 _PLAIN_UNITS: Final = {"hours", "days", "minutes", "km", "kg", "miles", "tonnes", "litres", "hectares"}
 _LONGEST_HEADING: Final = 200
-_LARGEST_RATIO: Final = 100
+LARGEST_RATIO: Final = 100
 _LARGEST_PRICE: Final = 1000
 
 
@@ -144,7 +153,7 @@ def _measure(value: int | Fraction, is_money: bool, headings: Sequence[Heading])
             # Under "Earnings per share:", the next rows may be anything.
             fits = index < 2 or (-_LARGEST_PRICE < value < _LARGEST_PRICE and value.denominator > 1)
         elif measure is Measure.RATIO:
-            fits = index < 2 and not is_money and -_LARGEST_RATIO < value < _LARGEST_RATIO
+            fits = index < 2 and not is_money and -LARGEST_RATIO < value < LARGEST_RATIO
         elif measure is Measure.COUNT and index == len(headings) - 1:
             # A section "Stores" or "Staff" may as well head their sales or their costs.
             fits = not is_money and value.denominator == 1
@@ -167,6 +176,8 @@ def _scaled(figure: FoundFigure, value: int | Fraction, factor: int, currency: s
 
 
 def _named_unit(text: str) -> str | None:
+    if suffix := _UNIT_SUFFIX.search(text):
+        return read_unit(suffix[1].lower()) or read_unit(suffix[1].upper())
     found = _NAMED_UNIT.search(text[-40:])
     if found is None:
         # "Tonnes 2024", "Hours worked"

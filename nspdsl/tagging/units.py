@@ -68,7 +68,8 @@ _SYMBOL_NAMES: Final = """
     terawatt: TW; watt-hour: Wh; megajoule: MJ; gigajoule: GJ; calorie: cal; volt: V; millivolt: mV;
     milliampere: mA; ampere-hour: Ah; milliampere-hour: mAh; pascal: Pa; bar: bar; newton metre: Nm;
     kilonewton: kN; lumen: lm; lux: lx; decibel: dB; millisievert: mSv; petabyte: PB; mole: mol;
-    milli-international unit: mIU; basis point: bp; percent: pp ppt ppts
+    milli-international unit: mIU; basis point: bp; percent: pp ppt ppts; nanometre: nm; joule: J;
+    ampere: A; microsecond: us
 """
 _PERCENT_NAMES: Final = """
     percent: %, per cent, per - cent, pct, pc, percentage, percentage point, percentage - point
@@ -111,6 +112,13 @@ _ONLY_BELOW_A_SLASH: Final = {"d": "day", "mo": "month", "a": "year", "y": "year
 _MAKES_A_RATE_WITH_PER: Final = word_set("second litre decilitre millilitre") | {"cubic metre"}
 # Prices and shares keep their unit, and "220°C/Gas 7" gives a choice.
 _NEVER_A_RATE: Final = frozenset({PERCENT, "cent", "penny", "degree Celsius", "degree Fahrenheit"})
+# Elsewhere these letters name a seat or a flat.
+_SUBJECTS: Final = {
+    "A": word_set("current fuse breaker circuit draws rated ma v volts amp amps"),
+    "J": word_set("energy heat work kj mj joule joules"),
+}
+_AT_SEA: Final = word_set("knots kt kts sailed ship vessel aircraft flight offshore coast port airport range")
+_REACH_OF_A_SUBJECT: Final = 10
 _MOST_DIVISORS: Final = 2
 _LONGEST_NUMBER: Final = 10
 _FIRST_WORDS: Final = frozenset(spelling[0] for spelling in _UNITS)
@@ -184,6 +192,11 @@ def _read_symbol(tokens: Tokens, index: int, symbol: str) -> Unit | None:
         return None
     if symbol == "pp" and len(tokens.words[index - 1]) > 2:  # a book's pages
         return None
+    nearby = tokens.around(index, _REACH_OF_A_SUBJECT) if symbol in ("A", "J", "nm") else []
+    if (symbol == "us" and not is_glued) or (symbol in _SUBJECTS and _SUBJECTS[symbol].isdisjoint(nearby)):
+        return None
+    if symbol == "nm" and not _AT_SEA.isdisjoint(nearby):
+        return Unit("nautical mile", stop)
     is_wind = symbol == "kt" and any(word.startswith(("wind", "gust")) for word in tokens.around(index, 5))
     return Unit("knot" if is_wind else _SYMBOLS[symbol], stop)
 

@@ -1,5 +1,7 @@
 """Which figures a scale or a unit governs, and which only look like years or amounts."""
 
+from fractions import Fraction
+
 import pytest
 
 import nspdsl
@@ -117,3 +119,108 @@ def test_the_gap_between_two_stamps_goes_by_their_dates_and_offsets(log, minutes
     first, *_, last = (tag.symbol for tag in prepared.tags if tag.type == "time")
     assert nspdsl.run(f'convert(diff({last},{first}),"minutes")', prepared) == minutes
     assert nspdsl.run(f"{last}>{first}", prepared) is True
+
+
+def test_a_centred_caption_is_of_every_column_but_the_percentages():
+    text = (
+        "                 2024      2023      2022      2021    % change\n"
+        "                           (in thousands)\n"
+        "Revenue        12,400    11,900    10,000     9,000         4.2\n"
+        "Costs           7,100     6,800     6,000     5,000         4.4\n"
+    )
+    assert [value for value, _ in cells(text)[:4]] == [12_400_000, 11_900_000, 10_000_000, 9_000_000]
+    assert cells(text)[4] == (Fraction("4.2"), "percent")
+
+
+FEES = markdown("Director;Fee", "Ann;$45,000", "Bob;$40,000")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{FEES}\n\n## Results\n\nThe figures that follow are in millions.",
+        f"{FEES}\n\nRevenue was as follows (in millions):\n\n- Cloud: $500\n- Devices: $300",
+        f"{FEES}\n\nThe chart below shows revenue (in millions).",
+        f"Figure 1: Revenue ($ millions)\n\n![](revenue.png)\n\n## Fees\n\n{FEES}",
+    ],
+)
+def test_the_scale_of_another_section_list_or_chart_leaves_a_table_alone(text):
+    assert cells(text) == [(45_000, "USD"), (40_000, "USD")]
+
+
+@pytest.mark.parametrize(
+    ("row", "factor"),
+    [
+        ("Tax at statutory rate;95;84", 10**6),
+        ("Effect of changes in exchange rates;95;84", 10**6),
+        ("Gross margin;105;84", 10**6),
+        ("Gross margin;95;84", 1),
+        ("Effective tax rate;95;84", 1),
+        ("ROCE;95;84", 1),
+        ("Avg. price;95;84", 1),
+    ],
+)
+def test_a_rows_figures_are_all_amounts_or_all_ratios(row, factor):
+    assert cells(markdown("(in millions);2024;2023", "Sales;900;800", row))[-1][0] == 84 * factor
+
+
+@pytest.mark.parametrize(
+    ("rows", "at", "figure"),
+    [
+        (["(in millions);Sales;Share", "UK;$500;62.5%", "US;300;30"], 3, (30, "percent")),
+        (["(in millions);2024", "Profit;$9", "Federal;21%", "State;2", "Total;23%"], 2, (2, "percent")),
+        (["(in millions);2024", "Sales;$90", "Growth;5%", "Profit;9", "Margin;10%"], 2, (9_000_000, "USD")),
+        (["Sample;Mass (g)", "A;1,250", "B;12,5", "C;0,998"], 0, (Fraction("1.25"), "gram")),
+        (["Shop;Sales", "A;1,250", "B;1,04", "C;2,300"], 0, (1250, None)),
+        (["EUR million;2024", "Revenue;12.450", "Other;987", "Margin;8,4%"], 0, (12_450 * 10**6, "EUR")),
+        (["Shop;Change", "A;▲ 3%", "B;▼ 20%"], 1, (-20, "percent")),
+        (
+            ["Test;Result;Flag;Units", "Sodium;130;low;mmol/L", "Urea;5;;mmol/L"],
+            0,
+            (130, "millimole per litre"),
+        ),
+        (["Test;Result;Units", "Sodium;130 L;mmol/L", "Urea;5;mmol/L"], 0, (130, "millimole per litre")),
+        (["Item;Unit;Qty;Rate", "Labour;hours;8;45", "Sand;kg;2;3"], 0, (8, "hour")),
+        (["Item;Unit;Qty;Rate", "Labour;hours;8;45", "Sand;kg;2;3"], 1, (45, None)),
+        (["Item;Qty;Amount", "Consulting (hours);8;360", "Sand;2;6"], 1, (360, None)),
+        (["Stop;am;pm", "Leeds;7:15;1:15", "York;7:45;1:45"], 1, (nspdsl.Time(13, 15), None)),
+        (["Name;Total hours", "Al;25:30", "Bo;15:45"], 1, (Fraction("15.75"), "hour")),
+        (["name;weight_kg;temp_min;price_usd", "Al;5;6;7", "Bo;1;2;3"], 0, (5, "kilogram")),
+        (["name;weight_kg;temp_min;price_usd", "Al;5;6;7", "Bo;1;2;3"], 1, (6, None)),
+        (["name;weight_kg;temp_min;price_usd", "Al;5;6;7", "Bo;1;2;3"], 2, (7, "USD")),
+    ],
+)
+def test_a_cell_is_read_as_its_column_shows(rows, at, figure):
+    assert cells(markdown(*rows))[at] == figure
+
+
+def test_an_invoices_sums_are_named_by_the_text_beside_them():
+    text = "Item,Qty,Price,Amount\nWidget,2,20.00,40.00\nBolt,1,5.00,5.00\n,,Subtotal,45.00\n,,Tax,4.50"
+    assert [tag.row for tag in nspdsl.tag(text)[-2:]] == ["Subtotal", "Tax"]
+
+
+@pytest.mark.parametrize(
+    ("text", "figures"),
+    [
+        ("within thirty (30) days", [(30, "day"), (30, "day")]),
+        ("for 12 consecutive months, or 5 working days", [(12, "month"), (5, None)]),
+        ("the 2019 calendar year", [(2019, None)]),
+        (
+            "status=200 bytes=5120 errors=0 ms=45",
+            [(200, None), (5120, "byte"), (0, None), (45, "millisecond")],
+        ),
+        ("Revenue grew to 5.2m from 4.8m.", [(5_200_000, None), (4_800_000, None)]),
+        ("The wall grew to 5m from 4m.", [(5, "metre"), (4, "metre")]),
+        ("It took 900us at a current of 2 A.", [(900, "microsecond"), (2, "ampere")]),
+        ("Seat 2 A is free.", [(2, None)]),
+        ("2 kJ and 900 J", [(2, "kilojoule"), (900, "joule")]),
+        ("a 5 nm layer", [(5, "nanometre")]),
+        ("The vessel lay 5 nm out.", [(5, "nautical mile")]),
+    ],
+)
+def test_a_unit_in_a_contract_a_log_or_a_data_sheet(text, figures):
+    assert [(tag.value, tag.unit) for tag in nspdsl.tag(text)] == figures
+
+
+def test_a_quotient_converts_to_a_rate():
+    assert nspdsl.run('convert(div(N1,N2),"km/h")', nspdsl.prepare(passage="100 km in 30 minutes")) == 200

@@ -12,7 +12,7 @@ CURRENCY: Final = r"(?:[A-Z]{0,3}[$£€¥₹₩₽₱₦₪₺₫฿₴]|Rs\.?|
 FOOTNOTE_MARKS: Final = re.compile(r"(?:[ ,]{0,2}(?:\((?:\d\d?|[a-z])(?:, ?\w)*\)|\[\w\w?\]|[*†‡§]))++\Z")
 
 _AMOUNT: Final = re.compile(
-    rf"[-+−–(<>≤≥~*_ ]*+{CURRENCY}?[-+−–( ]*+\.?\d(?:[\d,.'’，．]|\s(?=\d{{3}}))*+(?:(?<=\d)[-−]\Z)?[ )]*+"
+    rf"[-+−–(<>≤≥~*_▲▼ ]*+{CURRENCY}?[-+−–( ]*+\.?\d(?:[\d,.'’，．]|\s(?=\d{{3}}))*+(?:(?<=\d)[-−]\Z)?[ )]*+"
     rf"(?:%|{CURRENCY}|[A-Za-zµμ°/²³]{{1,6}}|[mb]illion|thousand|percent|minutes)?[ )%*_¹²³⁴⁵⁶⁷⁸⁹]*+"
     r"(?:\([^()]{1,20}\)|\[\w\w?\]|[†‡§])*+"
 )
@@ -21,6 +21,7 @@ _SCALE_MARK: Final = re.compile(r"\W*(?:[A-Z]{0,3}\W+)?000['’]?s?\W*")
 _PLACEHOLDER: Final = re.compile(
     rf"{CURRENCY}? ?(?:[-–—−_]+ ?%?|n/?[am]\.?|nan|nil|none|tb[ad]|#N/A|#[A-Z/0]+[!?])", re.IGNORECASE
 )
+_DIGITS: Final = re.compile(r"\d[\d,]*(?:\.\d+)?")
 _SIGN_BEFORE: Final = re.compile(rf"{CURRENCY} ?\(?|\(")
 _SIGN_AFTER: Final = re.compile(r"\)? ?%\)?|\)")
 _LONGEST_AMOUNT: Final = 60
@@ -81,6 +82,16 @@ def is_amount(text: str) -> bool:
     if len(text) > _LONGEST_AMOUNT or not _AMOUNT.fullmatch(text):
         return False
     return not (_YEAR.match(text) or _SCALE_MARK.fullmatch(text))
+
+
+@lru_cache(maxsize=1024)
+def size_of(text: str) -> float:
+    """Near enough to tell a total by. 0 for what is no amount."""
+    digits = _DIGITS.search(text) if is_amount(text) else None
+    if digits is None:
+        return 0.0
+    is_negative = any(sign in text[: digits.start()] or text[-1] == sign for sign in "(-−–")
+    return float(digits[0].replace(",", "")) * (-1 if is_negative else 1)
 
 
 def is_year(text: str) -> bool:

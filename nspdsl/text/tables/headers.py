@@ -19,6 +19,7 @@ _MEASURE: Final = re.compile(
 _FORMAL_AMOUNT: Final = re.compile(r"[$£€¥₹]|\d[.,]\d|^\(")
 _LENGTH_OF_PERIOD: Final = re.compile(r"(?:5[23]|2[67]|1[234]) weeks|(?:3|6|9|12) months", re.IGNORECASE)
 _CORNER: Final = re.compile(r"\(.*\)|\W*(?:in )?(?:thousands?|[mb]illions?|m|bn|000s?)\W*", re.IGNORECASE)
+_CAPTION: Final = re.compile(r"\(?(?:\S+ )?in (?:thousands|[mb]illions|lakhs|crores)", re.IGNORECASE)
 _UNFINISHED: Final = re.compile(r"\b(?:of|at|and|to|in|for|from|per|the)$|-$", re.IGNORECASE)
 _MOST_HEADER_ROWS: Final = 6
 _ROWS_SAMPLED: Final = 12
@@ -67,11 +68,20 @@ def column_headers(rows: Rows) -> list[tuple[str, ...]]:
     for at, level in enumerate(levels[:-1]):
         under = [any(lower[column] for lower in levels[at + 1 :]) for column in range(len(level))]
         levels[at] = _spread(level, under, levels[-1])
-    if len(levels) > 1 and sum(map(bool, levels[-1][1:])) == 1 and _MEASURE.search("".join(levels[-1][1:])):
-        text = "".join(levels[-1][1:])
-        if len(text.split()) > 1:
-            levels[-1][1:] = [text] * (len(levels[-1]) - 1)
+    if len(levels) > 1 and (caption := _centred_caption(levels[-1][1:])):
+        levels[-1][1:] = [
+            own or ("" if "%" in above else caption)
+            for own, above in zip(levels[-1][1:], levels[-2][1:], strict=True)
+        ]
     return [tuple(dict.fromkeys(filter(None, texts))) for texts in zip(*levels, strict=True)]
+
+
+def _centred_caption(level: Sequence[str]) -> str | None:
+    """A text such as "(in thousands)" is of all the columns, though it covers only one or a few."""
+    texts = list(filter(None, level))
+    if len(set(texts)) != 1 or len(texts[0].split()) < 2 or not _MEASURE.search(texts[0]):
+        return None
+    return texts[0] if len(texts) == 1 or _CAPTION.match(texts[0]) else None
 
 
 def _opens_header(row: Sequence[Cell], below: Rows, is_ruled: bool) -> bool:

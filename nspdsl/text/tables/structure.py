@@ -3,11 +3,10 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from itertools import accumulate
 from typing import Final
 
-from nspdsl.text.tables.cells import Cell, Grid, is_amount, is_heading, is_year
+from nspdsl.text.tables.cells import Cell, Grid, is_amount, is_heading, is_year, size_of
 from nspdsl.text.tables.grids import find_grids
 from nspdsl.text.tables.headers import column_headers, header_height, is_title, restarts_header
 from nspdsl.text.words import Span
@@ -16,7 +15,6 @@ _TOTAL: Final = re.compile(r"\W*(?:sub-?|grand )?total\b", re.IGNORECASE)
 _PAGE_BREAK: Final = re.compile(
     r"\f|\bcont(?:inued|['’]?d)\b|\bpage \d|^\W*\d{1,4}\W*$", re.IGNORECASE | re.MULTILINE
 )
-_DIGITS: Final = re.compile(r"\d[\d,]*(?:\.\d+)?")
 _DATE: Final = re.compile(r"\d{1,4}([-/. ])(?:\d\d?|[A-Za-z]{3,9})\1\d{1,4}|[A-Za-z]{3,9} \d\d?, \d{4}")
 _MONEY: Final = re.compile(r"[$£€¥₹]|\d,\d{3}|\d{3}\.\d")
 _MOST_LINES_BETWEEN: Final = 5
@@ -113,7 +111,7 @@ def _rows(grid: Grid, height: int, last: TableRow | None) -> list[TableRow]:
             rows.append(TableRow(line, cells, columns, True, context=headers, is_title=True))
         else:
             label = " ".join(cell.text for cell in cells[naming]).strip()[:_LONGEST_LABEL]
-            label = label or ("Total" if _is_sum(cells, group) else "")
+            label = label or _label_among_figures(cells) or ("Total" if _is_sum(cells, group) else "")
             is_total = _TOTAL.match(label) is not None or (
                 bool(section) and _is_sum(cells, group, of_all=True)
             )
@@ -156,6 +154,13 @@ def _label_columns(body: Sequence[Sequence[Cell]]) -> slice:
     return slice(0, 2 if is_shared and mostly(1, _is_name) else 1)
 
 
+def _label_among_figures(cells: Sequence[Cell]) -> str:
+    """An invoice puts "Subtotal" beside its figure, in another column than the items' names."""
+    texts = [cell.text for cell in cells if cell.text]
+    is_label = len(texts) > 1 and _is_name(texts[0]) and all(map(is_amount, texts[1:]))
+    return texts[0][:_LONGEST_LABEL] if is_label else ""
+
+
 def _is_name(text: str) -> bool:
     return any(map(str.isalpha, text)) and not is_amount(text)
 
@@ -170,14 +175,5 @@ def _is_sum(cells: Sequence[Cell], above: Sequence[Sequence[Cell]], *, of_all: b
     column = next((at for at, cell in enumerate(cells) if is_amount(cell.text)), None)
     if column is None or len(above) < 2:
         return False
-    totals = list(accumulate(_size(row[column].text) for row in reversed(above)))
-    return any(abs(total - _size(cells[column].text)) < 1e-3 for total in totals[-1 if of_all else 1 :])
-
-
-@lru_cache(maxsize=1024)
-def _size(text: str) -> float:
-    digits = _DIGITS.search(text) if is_amount(text) else None
-    if digits is None:
-        return 0.0
-    is_negative = any(sign in text[: digits.start()] or text[-1] == sign for sign in "(-−–")
-    return float(digits[0].replace(",", "")) * (-1 if is_negative else 1)
+    totals = list(accumulate(size_of(row[column].text) for row in reversed(above)))
+    return any(abs(total - size_of(cells[column].text)) < 1e-3 for total in totals[-1 if of_all else 1 :])
