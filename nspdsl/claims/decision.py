@@ -145,16 +145,14 @@ def _ruling(
     score = scores[label] if is_scored else None
     if label is Label.CONTRADICTION:
         return _ClaimRuling(label, expert, score, "the source contradicts its words" if findings else None)
-    for gap, finding in zip(reading.case.gaps, findings, strict=True):
+    for figure, finding in zip(reading.figures, findings, strict=True):
         if finding.status is Status.UNSUPPORTED:
-            cause = (
-                f": {finding.comparison.reason}" if finding.comparison and finding.comparison.reason else ""
-            )
+            cause = finding.comparison.reason if finding.comparison else figure.votes.fault
             return _ClaimRuling(
                 Label.NEUTRAL,
                 ClaimExpert.PROGRAM,
                 finding.score,
-                f'the source doesn\'t settle "{gap.figure.text}"{cause}',
+                f'the source doesn\'t settle "{figure.gap.figure.text}"' + (f": {cause}" if cause else ""),
             )
     if label is Label.NEUTRAL:
         reason: str | None = (

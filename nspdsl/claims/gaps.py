@@ -98,7 +98,8 @@ def gaps_in(hypothesis: Document, span: Span) -> list[Gap]:
 def _gap(figure: Tag, blank: str, text: str, span: Span) -> Gap:
     is_period = figure.type is Type.DATE or blank.endswith("(year)")
     if figure.row:
-        return Gap(figure, plain(f"{figure.row} in {figure.column} was ") + f" {blank}.", 0, is_period)
+        place = " in ".join(filter(None, [figure.row, figure.column]))
+        return Gap(figure, plain(f"{place} was ") + f" {blank}.", 0, is_period)
     question = plain(text[span.start : figure.start] + "\0" + text[figure.end : span.end]).replace(
         "\0", blank, 1
     )

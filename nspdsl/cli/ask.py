@@ -39,7 +39,7 @@ def ask(
     options.check_texts_or_file(file, column, passage=passage, question=question)
     with (
         WriterRun(models) as run,
-        Results(file, passage_file, out=out, html=html) as results,
+        Results(file, passage_file, out=out, html=html, paid_for=bool(models.writer)) as results,
     ):
         if file is None:
             prepared = nspdsl.prepare(passage=passage, question=question)

@@ -12,6 +12,7 @@ from nspdsl.cli.models import Models, with_model_flags
 from nspdsl.cli.output import print_json, print_message
 from nspdsl.cli.results import check_outputs, refuse_dash, save_page
 from nspdsl.cli.scores import print_nli_scores, print_qa_scores, print_rule_scores
+from nspdsl.cli.writer_run import scoring
 from nspdsl.data.atomic import replace_file
 from nspdsl.data.json_rows import json_line
 from nspdsl.data.row_writer import OutputRow, delimiter_of, row_writer
@@ -67,9 +68,9 @@ def nli(
     every_row = read_nli(options.row_file(file, column, encoding, options.NLI_FIELDS))
     examples = sample_of(every_row, sample)
     if folds is None:
-        evaluation: Any = Evaluation(
-            models.verifier(expert), examples, lacks_contradictions([e.label for e in every_row])
-        )
+        with scoring(models.verifier(expert), models) as verifier:
+            two_way = lacks_contradictions([row.label for row in every_row])
+            evaluation: Any = Evaluation(verifier, examples, two_way)
     elif models.writer or models.min_score is not None:
         raise InputError("--writer and --min-score don't go with --folds")
     else:
@@ -87,7 +88,6 @@ def nli(
         )
     scores, rows = (evaluation.scores(), evaluation.predictions()) if folds is None else evaluation
     (print_json if as_json else print_nli_scores)(scores)
-    models.print_usage()
     _save_rows(rows, predictions)
     save_page(evaluation, html)
 
@@ -120,7 +120,8 @@ def qa(
         raise InputError(
             f"{uses} rows have the id {name}, and the predictions file has one answer for each id"
         )
-    evaluation = QaEvaluation(models.answerer(), examples)
+    with scoring(models.answerer(), models) as answerer:
+        evaluation = QaEvaluation(answerer, examples)
     if predictions and delimiter_of(predictions):
         _save_rows(
             ({"id": key, "answer": each} for key, each in evaluation.predictions().items()), predictions
@@ -132,7 +133,6 @@ def qa(
         print_json(scores)
     else:
         print_qa_scores(scores)
-    models.print_usage()
     if scores["unanswered"]:
         print_message(
             f"Not scored, for lack of an answer: {scores['unanswered']:,} of {len(examples):,} questions."

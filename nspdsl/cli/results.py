@@ -4,17 +4,20 @@ from __future__ import annotations
 
 import os
 import select
+import shutil
 import stat
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from tempfile import TemporaryFile
+from typing import IO, TYPE_CHECKING, Any, TypeVar
 
 from nspdsl.cli.output import print_json, print_message
-from nspdsl.data.atomic import check_writable, replace_file
+from nspdsl.data.atomic import check_writable, replace_file, replacing
 from nspdsl.data.fields import Source
+from nspdsl.data.json_rows import json_line
 from nspdsl.data.records import Record, read_records
 from nspdsl.data.row_writer import OutputRow, delimiter_of, row_writer
 from nspdsl.errors import InputError
@@ -31,16 +34,24 @@ _Result = TypeVar("_Result", bound=Viewable)
 class Results(ExitStack):
     """Rows go to `out` or else to standard output, and onto the page `html`. Both appear if all ends well.
 
-    A result is a row, or has `to_json`.
+    A result is a row, or has `to_json`. Rows that were `paid_for` outlast a failure, in a file beside `out`.
     """
 
-    def __init__(self, *inputs: Source | None, out: Path | None = None, html: Path | None = None) -> None:
+    def __init__(
+        self,
+        *inputs: Source | None,
+        out: Path | None = None,
+        html: Path | None = None,
+        paid_for: bool = False,
+    ) -> None:
         super().__init__()
         out = None if str(out) == "-" else out
         check_outputs(inputs, out, html)
         self._out, self._html, self._is_piped = out, html, "-" in map(str, inputs)
         self._write: Callable[[OutputRow], object] = print_json
         self._page: Page | None = None
+        self._paid_for = paid_for
+        self._copies: IO[bytes] | None = None
         self._progress = Tally("rows written")
         self._count, self._faults, self._first_fault = 0, 0, ""
 
@@ -50,6 +61,9 @@ class Results(ExitStack):
 
             self._page = Page()
             self.push(self._save_page)
+        if self._out and self._paid_for:
+            self._copies = self.enter_context(TemporaryFile())
+            self.push(self._save_unfinished)
         if self._out:
             self._write = self.enter_context(row_writer(self._out))
         self.push(self._keep_older_files)
@@ -60,7 +74,10 @@ class Results(ExitStack):
         return self._faults > 0
 
     def add(self, result: Any, record: Record | None = None) -> None:
-        self._write(as_row(result, record))
+        row = as_row(result, record)
+        if self._copies:
+            self._copies.write(f"{json_line(row)}\n".encode())
+        self._write(row)
         self._count += 1
         if self._out:
             self._progress.advance()
@@ -100,6 +117,14 @@ class Results(ExitStack):
             if not failure and self._faults == self._count and path.is_file() and path.stat().st_size:
                 cause = self._first_fault or "there are none"
                 raise InputError(f"no row gave a result, so {path} is left as it was; {cause}")
+
+    def _save_unfinished(self, failure: object, *_: object) -> None:
+        if failure and self._out and self._copies and self._count > self._faults:
+            path = self._out.with_name(f"{self._out.name}.unfinished.jsonl")
+            self._copies.seek(0)
+            with replacing(path) as file:
+                shutil.copyfileobj(self._copies, file)
+            print_message(f"The {self._count:,} rows that were finished are in {path}.")
 
     def _save_page(self, failure: object, *_: object) -> None:
         if self._page and self._html and not failure:

@@ -1,6 +1,7 @@
 """`nspdsl serve`: the tasks over HTTP, with the models loaded once."""
 
 import os
+import signal
 from dataclasses import replace
 from typing import Annotated
 
@@ -40,6 +41,8 @@ def serve(
 
     from nspdsl.server.access import TOKEN_VARIABLE, Access
     from nspdsl.server.app import make_app
+    from nspdsl.server.turns import TurnTakingWriter
+    from nspdsl.writers.chat import ChatWriter
 
     try:
         family, kind, protocol, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
@@ -55,7 +58,14 @@ def serve(
     answerer, verifier = models.answerer(), for_claims.verifier(expert)
     if verifier.has_classifier and expert != "program":
         verifier.classify([("It is loaded.", "It is ready.")])
-    app = make_app({"ask": ask_task(answerer), "verify": verify_task(verifier)}, access, max_rows)
+    tasks, lanes = {"ask": ask_task(answerer), "verify": verify_task(verifier)}, 1
+    if isinstance(chat := models.program_writer, ChatWriter):
+        answerer.writer = verifier.writer = writer = TurnTakingWriter(chat)
+        tasks, lanes = {name: writer.in_turn(task) for name, task in tasks.items()}, chat.max_requests
+    app = make_app(tasks, access, max_rows, lanes)
+    # Uvicorn finishes what it has accepted after a `kill`, but doesn't know a hang-up.
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
     listener.listen()
     print_message(f"serving on http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}")
     try:

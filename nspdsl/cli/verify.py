@@ -61,7 +61,9 @@ def verify(
     labels: set[str] = set()
     with (
         WriterRun(models) as run,
-        Results(file, premise_file, hypothesis_file, out=out, html=html) as results,
+        Results(
+            file, premise_file, hypothesis_file, out=out, html=html, paid_for=bool(models.writer)
+        ) as results,
     ):
         if file is None:
             prepared = nspdsl.prepare(premise=premise, hypothesis=hypothesis)
@@ -81,9 +83,8 @@ def verify(
         else:
             task = replace(verify_task(verifier), answer_all=judge)
             results.answer(records, run.guarding(task), run.batch_size)
-    # A row that couldn't be read is not entailed.
-    is_open = "neutral" in labels or results.has_faults
-    if fail_on and ("contradiction" in labels or (fail_on is FailOn.NEUTRAL and is_open)):
+    # A row that wasn't checked may hold anything.
+    if fail_on and (results.has_faults or labels & {"contradiction", fail_on.value}):
         raise typer.Exit(EXIT_NULL)
 
 

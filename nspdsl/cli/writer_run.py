@@ -1,14 +1,21 @@
 """Keeps a run's finished rows when its writer fails."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from typing import Any, Final
+from typing import TYPE_CHECKING, Any, Final, TypeVar
 
 from nspdsl.cli.models import Models
 from nspdsl.errors import InputError, WriterUnavailableError
+from nspdsl.printing import print_message
 from nspdsl.row_tasks import ROWS_PER_BATCH, RowTask
 
+if TYPE_CHECKING:
+    from nspdsl.claims.pipeline import ClaimPipeline
+    from nspdsl.questions.pipeline import QuestionPipeline
+
+_Pipeline = TypeVar("_Pipeline", "QuestionPipeline", "ClaimPipeline")
 # A batch waits for its slowest reply, so it holds several rows for each request under way.
 _ROWS_PER_REQUEST: Final = 4
 
@@ -45,3 +52,20 @@ class WriterRun:
         if self._stop and not self._has_results:
             raise self._stop
         return results
+
+
+@contextmanager
+def scoring(pipeline: _Pipeline, models: Models) -> Iterator[_Pipeline]:
+    """Within it, a request that gets no reply is a miss, and doesn't cost the replies before it."""
+    from nspdsl.writers.faults import TolerantWriter
+
+    if models.writer is None:
+        yield pipeline
+        return
+    pipeline.writer = writer = TolerantWriter(pipeline.writer)
+    yield pipeline
+    if writer.faults:
+        print_message(
+            f"Scored as misses, for lack of a reply: {len(writer.faults):,}. The first: {writer.faults[0]}"
+        )
+    models.print_usage()

@@ -4,14 +4,13 @@ import csv
 import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from itertools import pairwise
 from typing import Final
 
 from nspdsl.data.lines import Line
 from nspdsl.limits import MAX_LINE_CHARACTERS
 
 _ID: Final = re.compile(r"\S*\d\S*")
-_SERIAL_NUMBER: Final = re.compile(r"[0-9]{1,18}")
+_SERIAL_NUMBER: Final = re.compile(r"([A-Za-z_-]{0,12})([0-9]{1,18})")
 
 
 def first_row(texts: Iterable[str], delimiter: str, *, padded: bool, strict: bool) -> list[str] | None:
@@ -67,14 +66,23 @@ def split_rows(
 def _starts_of_rows(lines: list[Line], delimiter: str, width: int, padded: bool) -> list[str]:
     """The first cell of each line, if every line would also be a whole row on its own."""
     texts = [text for _, text in lines if text.strip()]
+    starts = [text.partition(delimiter)[0].strip() for text in texts]
+    if width > 1 and delimiter in texts[-1] and _counts_up(starts):
+        return starts
     is_prose = delimiter != "\t" and not padded and all(f"{delimiter} " in text for text in texts[1:])
     # Only a program that quotes its cells doubles the quotes in them.
-    if is_prose or any('""' in text or text.count(delimiter) != width - 1 for text in texts):
+    if is_prose or any('""' in text or not _is_whole_row(text, delimiter, width) for text in texts):
         return []
-    starts = [text.partition(delimiter)[0].strip() for text in texts]
     lacks_ids = width > 1 and _ID.fullmatch(starts[0]) and not all(map(_ID.fullmatch, starts))
     return [] if lacks_ids else starts
 
 
+def _is_whole_row(text: str, delimiter: str, width: int) -> bool:
+    """Between tabs, which prose seldom has, the last cells may be missing or idle."""
+    return text.count(delimiter) == width - 1 or (delimiter == "\t" and 0 < text.rstrip().count("\t") < width)
+
+
 def _counts_up(cells: list[str]) -> bool:
-    return all(map(_SERIAL_NUMBER.fullmatch, cells)) and all(int(a) + 1 == int(b) for a, b in pairwise(cells))
+    """Whether the last id is as far past the first as it would be with a row on each line."""
+    first, last = (_SERIAL_NUMBER.fullmatch(cell) for cell in (cells[0], cells[-1]))
+    return bool(first and last and first[1] == last[1] and int(last[2]) - int(first[2]) == len(cells) - 1 > 0)

@@ -47,6 +47,8 @@ def read_lines(file: RowFile) -> Generator[Line, None, None]:
 
 
 def _refuse_other_forms(first_line: str) -> None:
+    if first_line.startswith("ï»¿"):
+        raise InputError("line 1: its byte order mark shows that this is UTF-8; leave out --encoding")
     for mark, (form, suffix) in _OTHER_FORMS.items():
         if first_line.startswith(mark):
             raise InputError(f"line 1: this is {form}; give it as a file whose name ends in {suffix}")

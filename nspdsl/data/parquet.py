@@ -13,6 +13,7 @@ from nspdsl.data.tables import check_columns
 from nspdsl.errors import InputError
 
 _ROWS_PER_BATCH: Final = 256
+_UUID_BYTES: Final = 16
 _IDLE_ZEROS: Final = re.compile(r"\.0+(?!\d)")
 
 
@@ -34,7 +35,7 @@ def parquet_items(file: RowFile, required: Sequence[str]) -> Iterator[dict[str, 
                         name: classes.get(name, {}).get(value, value) if type(value) is int else value
                         for name, value in zip(batch.schema.names, row, strict=True)
                     }
-    except (pyarrow.ArrowException, UnicodeError) as error:
+    except (pyarrow.ArrowException, UnicodeError, OverflowError) as error:
         raise InputError(f"this is no readable Parquet file: {error}") from None
 
 
@@ -62,7 +63,7 @@ def _values(column: Any, encoding: str) -> list[Any]:
             dict(zip((field.name for field in kind), row, strict=True)) if is_valid else None
             for row, is_valid in zip(parts, column.is_valid().to_pylist(), strict=True)
         ]
-    if types.is_map(kind):
+    if types.is_map(kind) and not types.is_nested(kind.key_type):
         return [
             dict(zip(*(_values(part, encoding) for part in each.values.flatten()), strict=True))
             if each.is_valid
@@ -87,7 +88,7 @@ def _plain(value: Any, encoding: str) -> Any:
         # What is not text, such as a picture in a column that nobody reads, must not spoil its row.
         with suppress(UnicodeError):
             return value.decode(encoding)
-        return {"bytes": len(value)}
+        return value.hex() if len(value) == _UUID_BYTES else {"bytes": len(value)}
     if isinstance(value, float) and math.isnan(value):
         return None
     return value if isinstance(value, str | int | float | Decimal | None) else str(value)

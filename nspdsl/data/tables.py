@@ -87,18 +87,31 @@ class _HeaderSearch:
 
     def best(self) -> _Header:
         """The first line that names every field. Failing that, the nearest to it."""
-        tried, headers = [], self._headers()
+        tried, headers = list[_Header](), self._headers()
         for header in headers:
+            if tried and self._is_a_row_under(header, tried[-1]):
+                tried.append(header._replace(fields_found=0))
+                continue
             if header.fields_found == len(self._wanted) and (self._wanted or header.width > 1):
                 may_be_title = header.width == 1 and str(self._file) != "-"
                 return (self._under_title(headers) if may_be_title else None) or header
             tried.append(header)
         return max(tried, key=lambda each: (each.fields_found, each.width > 1))
 
+    def _is_a_row_under(self, line: _Header, above: _Header) -> bool:
+        """A title is narrower than its table, so this one's cell only happens to be a field's name."""
+        is_alike = line.delimiter == above.delimiter and self._is_padded(line) == self._is_padded(above)
+        return is_alike and above.width >= line.width > 1
+
+    def _is_padded(self, line: _Header) -> bool:
+        return f"{line.delimiter} " in self.top[line.start][1]
+
     def _under_title(self, headers: Iterator[_Header]) -> _Header | None:
         """A title may be a field's name, as in "Text". Then a header follows, and all its rows fit it."""
         header = next((each for each in headers if each.width), None)
         if header is None or header.fields_found < len(self._wanted) or header.width == 1:
+            return None
+        if self._is_padded(header) and self.top[header.start - 1][1].strip():
             return None
         rows = [self._read(each.start, header.delimiter) for each in headers if each.width]
         return header if rows and all(len(row.names) == len(header.names) for row in rows) else None

@@ -59,6 +59,8 @@ def _lines(sheet: Any) -> Iterator[Line]:
 
 
 def _text(value: object) -> str:
+    if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
+        return str(int(value))
     if isinstance(value, float):
         # A spreadsheet keeps 15 digits, and the rest is noise from binary fractions.
         return f"{Decimal(f'{value:.15g}'):f}"

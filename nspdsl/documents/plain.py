@@ -9,11 +9,13 @@ def decode(data: bytes, encoding: str) -> str:
     advice = "name its encoding with --encoding, such as cp1252 or utf-16"
     try:
         text = data.decode(encoding)
-    except LookupError:
-        raise InputError(f'"{encoding}" is no known encoding') from None
     except UnicodeError as error:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
         raise InputError(f"line {line} is not {encoding.upper()} text; {advice}") from None
+    except (LookupError, ValueError):
+        raise InputError(f'"{encoding}" is no known encoding') from None
+    if text.startswith("ï»¿"):
+        raise InputError("its byte order mark shows that it is UTF-8; leave out --encoding")
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise InputError(

@@ -65,11 +65,8 @@ class QuestionPipeline:
         if year := lacking_year(prepared):
             candidates = list(map(_doubted, candidates))
         response = Response.of(candidates, self.min_score, Trace.of(prepared, programs, self.language))
-        return (
-            replace(response, reason=f"the document has nothing for {year}")
-            if year and response.reason
-            else response
-        )
+        cause = f"the document has nothing for {year}" if year else outputs.votes.fault
+        return replace(response, reason=cause) if cause and response.reason else response
 
     def run_experts(self, inputs: Sequence[Prepared]) -> list[ExpertOutputs]:
         writer, outputs = self.writer, []

@@ -33,7 +33,7 @@ _SUMMARIES: Final = {
 }
 
 
-def make_app(with_models: Mapping[str, RowTask], access: Access, max_rows: int) -> FastAPI:
+def make_app(with_models: Mapping[str, RowTask], access: Access, max_rows: int, lanes: int = 1) -> FastAPI:
     """`with_models` has the tasks "ask" and "verify". The others don't wait behind them."""
 
     async def admit(request: Request) -> None:
@@ -43,7 +43,7 @@ def make_app(with_models: Mapping[str, RowTask], access: Access, max_rows: int) 
     app = FastAPI(title="nspdsl", version=__version__, openapi_url=None, dependencies=[Depends(admit)])
     app.add_exception_handler(HTTPException, _refusal)
     app.add_exception_handler(InputError, _refusal)
-    slow, quick = Batcher(max_rows, gathers=True), Batcher(max_rows, gathers=False)
+    slow, quick = Batcher(max_rows, gathers=True, lanes=lanes), Batcher(max_rows, gathers=False)
     for name, task in {**with_models, "run": run_task(), "tag": tag_task(), "prove": prove_task()}.items():
         _add_task(app, name, task, slow if name in with_models else quick, max_rows)
     page, policy = _page(needs_token=bool(access.token))

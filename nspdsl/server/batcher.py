@@ -1,4 +1,4 @@
-"""Gathers the rows of concurrent requests into batches, which one thread answers in turn."""
+"""Gathers the rows of concurrent requests into batches, which are answered in turn."""
 
 import asyncio
 from collections.abc import Sequence
@@ -25,12 +25,13 @@ class _Job(NamedTuple):
 
 
 class Batcher:
-    """Holds at most `capacity` rows, those being answered included."""
+    """Holds at most `capacity` rows, those being answered included. Up to `lanes` batches are under way."""
 
-    def __init__(self, capacity: int, gathers: bool) -> None:
-        self._capacity, self._pause = capacity, _GATHERING_SECONDS * gathers
+    def __init__(self, capacity: int, gathers: bool, lanes: int = 1) -> None:
+        self._capacity, self._pause, self._lanes = capacity, _GATHERING_SECONDS * gathers, lanes
         self._jobs: list[_Job] = []
-        self._worker: asyncio.Task[None] | None = None
+        self._taken: set[asyncio.Future[Any]] = set()
+        self._workers: list[asyncio.Task[None]] = []
 
     def __len__(self) -> int:
         return len(self._jobs)
@@ -41,19 +42,23 @@ class Batcher:
             raise QueueFullError
         jobs = [_Job(task, record, asyncio.get_running_loop().create_future()) for record in records]
         self._jobs += jobs
-        if self._worker is None or self._worker.done():
-            self._worker = asyncio.create_task(self._work())
+        self._workers = [worker for worker in self._workers if not worker.done()]
+        if len(self._workers) < self._lanes:
+            self._workers.append(asyncio.create_task(self._work()))
         return await asyncio.gather(*(job.result for job in jobs))
 
     async def _work(self) -> None:
-        while self._jobs:
+        while True:
             await asyncio.sleep(self._pause)
-            task = self._jobs[0].task
-            batch = list(islice((job for job in self._jobs if job.task is task), ROWS_PER_BATCH))
-            records = [job.record for job in batch]
+            if not (waiting := [job for job in self._jobs if job.result not in self._taken]):
+                return
+            task = waiting[0].task
+            batch = list(islice((job for job in waiting if job.task is task), ROWS_PER_BATCH))
+            records, own = [job.record for job in batch], {job.result for job in batch}
+            self._taken |= own
             results = await asyncio.to_thread(answer_each, task.results, records, Exception)
-            done = {job.result for job in batch}
-            self._jobs = [job for job in self._jobs if job.result not in done]
+            self._jobs = [job for job in self._jobs if job.result not in own]
+            self._taken -= own
             for job, result in zip(batch, results, strict=True):
                 if job.result.cancelled():
                     continue

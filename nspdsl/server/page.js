@@ -38,9 +38,14 @@ function onSubmit(task, doing, row) {
 onSubmit("ask", "Answering…", () => ({ passage: field("source").value, question: field("question").value }));
 onSubmit("verify", "Checking…", () => ({ premise: field("source").value, hypothesis: field("text").value }));
 field("inputs").addEventListener("submit", (event) => event.preventDefault());
-field("file").addEventListener("change", ({ target: { files: [file] } }) => {
+
+function readFile() {
+  const [file] = field("file").files;
   if (!file) return;
-  post(`read?name=${encodeURIComponent(file.name)}`, file, "Reading…", (json) => {
+  post(`read?name=${encodeURIComponent(file.name)}&encoding=${field("encoding").value}`, file, "Reading…", (json) => {
     field("source").value = JSON.parse(json).text;
   });
-});
+}
+
+field("file").addEventListener("change", readFile);
+field("encoding").addEventListener("change", readFile);

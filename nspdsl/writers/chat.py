@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from multiprocessing.pool import ThreadPool
-from typing import Final, TypeAlias, cast
+from typing import TYPE_CHECKING, Final, TypeAlias, cast
 
 from nspdsl.decoding import export_grammar
 from nspdsl.errors import InputError, WriterError, WriterUnavailableError
@@ -16,6 +16,9 @@ from nspdsl.writers.faults import OUTCOMES
 from nspdsl.writers.prompt import Message
 from nspdsl.writers.protocol import Draft, Drafts, ProgramWriter
 from nspdsl.writers.replies import Reply, fault_of, program_in, without_markers
+
+if TYPE_CHECKING:
+    from nspdsl.writers.client import ChatClient
 
 Chat: TypeAlias = Callable[[list[Message]], str]
 
@@ -55,20 +58,23 @@ class ChatWriter:
         if not (isinstance(timeout, int | float) and 0 < timeout <= 86_400):
             raise InputError(f"the timeout must be seconds, over 0 and up to a day, not {timeout!r}")
         self.language, self.max_tokens = language or Language(), passage_tokens
-        self._samples, self._max_requests = samples, max_requests
+        self._samples, self.max_requests = samples, max_requests
         self._sends_grammar = grammar and not callable(server)
-        self.usage = Counter[str]()
-        self._reply: Callable[[list[Message], str | None, bool], Reply]
+        self._client: ChatClient | _Function
         if callable(server):
-            self._reply = _Function(server)
+            self._client = _Function(server)
             return
         if not (isinstance(server, str) and isinstance(model, str) and model):
             raise InputError("a ChatWriter takes an address with the name of a model, or a function")
         require_extra("llm", ("openai",))
-        from nspdsl.writers.client import ChatClient
+        from nspdsl.writers import client
 
-        client = ChatClient(server, model, timeout)
-        self._reply, self.usage = client.reply, client.usage
+        self._client = client.ChatClient(server, model, timeout, max_requests)
+
+    @property
+    def usage(self) -> Counter[str]:
+        """The requests and tokens so far. A function has none."""
+        return self._client.usage
 
     def count_tokens(self, text: str) -> int:
         return prompt.estimate_tokens(text)
@@ -97,7 +103,7 @@ class ChatWriter:
                     stops.append(error)
                 return error
 
-        if (threads := min(self._max_requests, len(inputs))) <= 1:
+        if (threads := min(self.max_requests, len(inputs))) <= 1:
             return list(map(outcome, inputs))
         # Unlike an executor's, these threads don't hold up the exit after an interrupt.
         with ThreadPool(threads) as pool:
@@ -126,7 +132,7 @@ class ChatWriter:
         """With its probability, if known. An invalid one is sent back once, and after that is left blank."""
         scope, wanted = prompt.in_scope(prepared), prompt.result_type(prepared)
         for _ in range(2):
-            reply = self._reply(messages, grammar, self._samples > 1)
+            reply = self._client.reply(messages, grammar, self._samples > 1)
             written = program_in(reply.text)
             program = without_markers(written)
             fault = "it was cut off" if reply.is_cut_off else fault_of(program, scope, wanted, self.language)
@@ -143,9 +149,9 @@ def drafts_of(probabilities: dict[str, float], has_probabilities: bool = True) -
 
 class _Function:
     def __init__(self, chat: Chat) -> None:
-        self._chat = chat
+        self._chat, self.usage = chat, Counter[str]()
 
-    def __call__(self, messages: list[Message], *_: object) -> Reply:
+    def reply(self, messages: list[Message], *_: object) -> Reply:
         # A copy, since a function may well append its reply.
         text = self._chat([dict(message) for message in messages])
         if not isinstance(text, str):

@@ -41,6 +41,11 @@ class Votes(Generic[_Result]):
     invalid: int = 0
     has_probabilities: bool = True
 
+    @property
+    def fault(self) -> str | None:
+        """Why the lack of a value says nothing about the document, if it doesn't."""
+        return "the writer gave no valid program" if 0 < self.invalid == self.drafts else None
+
 
 def run_drafts(
     drafts: Drafts,
@@ -116,4 +121,14 @@ def _signs_of_a_guess(program: Node) -> int:
         ]
         for node in calls
     )
-    return any(len(set(own)) < len(own) for own in terms) + has_unusual_literal(program)
+    return any(len(set(own)) < len(own) for own in terms) + (
+        has_unusual_literal(program) or any(map(_may_ignore_its_figures, walk(program)))
+    )
+
+
+def _may_ignore_its_figures(node: Node) -> bool:
+    """As `mul(N1,0)` and `max(N1,1000000)` do. A floor of 0 is usual."""
+    if not isinstance(node, Call):
+        return False
+    literals = [argument.value for argument in node.arguments if isinstance(argument, Literal)]
+    return 0 in literals if node.name == "mul" else node.name in ("max", "min") and any(literals)

@@ -4,7 +4,7 @@ import json
 import os
 import re
 from collections import Counter
-from threading import Lock
+from threading import Lock, Semaphore
 from typing import Any, Final
 from urllib.parse import urlsplit
 
@@ -33,6 +33,7 @@ _NAMED_BY: Final = {
 }
 _GRAMMARS: Final = frozenset({"grammar", "structured_outputs"})
 _TOO_LONG: Final = re.compile(r"context.(?:length|size|window)|too (?:long|large)|too many tokens", re.I)
+_MODERATED: Final = re.compile(r"moderat|flagged|content.(?:policy|filter)|guardrail", re.I)
 _RUNAWAY_PROGRAM: Final = re.compile(r'\s*(?:\w*\(|"|[NQ]?\d)[^\n]*')
 # The client adds headers from OPENAI_* variables, which belong to another service.
 _HEADERS: Final = frozenset(
@@ -52,7 +53,8 @@ class _RejectedError(WriterError):
 class ChatClient:
     """Learns which fields the server takes, and counts the tokens used. Threads may share it."""
 
-    def __init__(self, address: str, model: str, timeout: float) -> None:
+    def __init__(self, address: str, model: str, timeout: float, max_requests: int = 1) -> None:
+        self._arguments = address, model, timeout, max_requests
         self._model, self._timeout, self._key = model, timeout, os.environ.get(KEY_VARIABLE, "").strip()
         if not re.fullmatch(r"[!-~]*", self._key):
             raise InputError(f"{KEY_VARIABLE} holds a blank or a character that no key has")
@@ -63,8 +65,12 @@ class ChatClient:
         self._client = openai.OpenAI(
             base_url=address, api_key="unused", timeout=timeout, max_retries=_RETRIES, http_client=http
         )
-        self.usage, self._lock = Counter[str](), Lock()
+        self.usage, self._lock, self._slots = Counter[str](), Lock(), Semaphore(max_requests)
         self._unwanted, self._limit, self._failures = set[str](), _PROGRAM_TOKENS, 0
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process makes its own connections, and reads the key itself."""
+        return ChatClient, self._arguments
 
     def reply(self, messages: list[Message], grammar: str | None, is_sampled: bool) -> Reply:
         """Raises WriterError. What had to change for a reply is kept for later requests."""
@@ -118,13 +124,16 @@ class ChatClient:
         body = {"model": self._model, "messages": messages, **fields}
         # The client's own errors stay out of tracebacks, since a server may repeat the key in one.
         try:
-            return self._client.post("/chat/completions", body=body, cast_to=httpx2.Response).text
+            with self._slots:
+                return self._client.post("/chat/completions", body=body, cast_to=httpx2.Response).text
         except openai.APITimeoutError:
             raise self._passing(
                 f"{self._name} gave no reply within {self._timeout:g} seconds: raise --writer-timeout"
             ) from None
         except openai.APIConnectionError as error:
             cause = self._quoted(str(error.__cause__ or error))
+            if self.usage and not isinstance(error.__cause__, httpx2.ConnectError):
+                raise self._passing(f"{self._name} broke off: {cause}") from None
             raise WriterUnavailableError(f"can't reach {self._name}: {cause}") from None
         except openai.APIStatusError as error:
             raise self._refusal(error.status_code, error.body, set(fields)) from None
@@ -135,6 +144,8 @@ class ChatClient:
         named = {field for field in sent if re.search(_NAMED_BY[field], whole, re.I)}
         if named and status in (400, 403, 422, 500, 501):
             return _RejectedError(said, named)
+        if status == 403 and _MODERATED.search(whole):
+            return self._passing(f"{self._name} declined to reply: {said}")
         if status in (401, 403):
             advice = "refused the key in" if self._key else "needs a key in"
             return WriterUnavailableError(f"{self._name} {advice} {KEY_VARIABLE}: {said}")

@@ -1,11 +1,12 @@
 """A writer's failures, and how the other inputs of a batch get their results in spite of one."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from contextvars import ContextVar
 from typing import Final, TypeVar
 
-from nspdsl.errors import WriterError
-from nspdsl.writers.protocol import Drafts
+from nspdsl.errors import WriterError, WriterUnavailableError
+from nspdsl.tagging import Prepared
+from nspdsl.writers.protocol import Drafts, ProgramWriter
 
 _Input = TypeVar("_Input")
 _Result = TypeVar("_Result")
@@ -31,3 +32,21 @@ def answer_each(
         return answer(inputs)
     finally:
         OUTCOMES.reset(token)
+
+
+class TolerantWriter:
+    """Gives no draft for an input that got no reply, and keeps the `faults`. In a score, it is a miss."""
+
+    def __init__(self, writer: ProgramWriter) -> None:
+        self._writer, self.max_tokens, self.faults = writer, writer.max_tokens, list[Exception]()
+
+    def count_tokens(self, text: str) -> int:
+        return self._writer.count_tokens(text)
+
+    def write(self, inputs: Sequence[Prepared]) -> list[Drafts]:
+        outcomes = answer_each(self._writer.write, list(inputs))
+        for fault in (outcome for outcome in outcomes if isinstance(outcome, Exception)):
+            if isinstance(fault, WriterUnavailableError):
+                raise fault
+            self.faults.append(fault)
+        return [Drafts(0.0, ()) if isinstance(outcome, Exception) else outcome for outcome in outcomes]

@@ -16,11 +16,12 @@ from nspdsl.values import Type, type_of
 
 _THOUGHTS: Final = re.compile(r".*(?:</think(?:ing)?>|\[/THINK\])", re.DOTALL)
 _FENCED: Final = re.compile(r"```(?:[\w-]*[ \t\r]*\n)?(.*?)```", re.DOTALL)
-_NEW_LINE: Final = re.compile(r"(?<![,(&|<=>+/-])\n")
+_NEW_LINE: Final = re.compile(r"(?:(?<![,(&|<=>+/-])|(?<=[a-z],|--))\n")
+_TAG: Final = re.compile(r"</?(?:answer|program|reasoning|analysis|output|result|code)>", re.IGNORECASE)
 # Not just any blank: in "so N1 minus N2" or "where the total is N2", the last word is no answer.
 _LEAD_IN: Final = re.compile(
     rf"{_NEW_LINE.pattern}|\b(?:program|answer|expression)\**(?::| is:?| would be:?)"
-    r"|(?:[a-z*]:|\bis|\bbe|\buse)(?=[ *`]+[a-z_]+\()",
+    r"|(?:[a-z*]:|[a-z]\.|\bis|\bbe|\buse)(?=[ *`]+[a-z_]+\()",
     re.IGNORECASE,
 )
 _MARKER: Final = re.compile(r"@[NQ]\d+")
@@ -59,7 +60,7 @@ def without_thoughts(text: str) -> str:
 
 def program_in(text: str) -> str:
     """The program that the reply ends in, or else its last fenced block, or else its last line."""
-    text = without_thoughts(text)
+    text = _TAG.sub("\n", without_thoughts(text)).replace("~~~", "```").strip()
     fenced = [block.strip() for block in _FENCED.findall(text)[-1:]]
     for candidate in _endings(text):
         with suppress(ProgramError):
@@ -91,7 +92,9 @@ def fault_of(program: str, scope: Prepared, wanted: Type | None, language: Langu
 def _unfounded(tree: Node, scope: Prepared) -> str | None:
     quotes = quotes_in(tree)
     for quote in quotes:
-        if not (quote.strip() and any(quote in source for source in scope.sources)):
+        # Not the 20 of 3200.
+        whole = re.compile(rf"(?!(?<=\d)\d){re.escape(quote)}(?!(?<=\d)\d)")
+        if not (quote.strip() and any(map(whole.search, scope.sources))):
             return f'"{shorten(quote)}" is not in the passage, letter for letter'
     return None if quotes or symbols_in(tree) else "it takes nothing from the passage: use its symbols"
 

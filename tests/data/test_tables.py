@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from nspdsl.data.fields import RowFile
 from nspdsl.data.records import read_records
 from nspdsl.data.tables import table_rows
+from nspdsl.errors import InputError
 
 FAULTS = Path(__file__).parents[1] / "cases" / "faults"
 
@@ -41,6 +42,13 @@ def test_skipped_titles_get_a_word(title, capsys):
     assert f"line {title.count(chr(10)) + 3}: this is read as the header" in capsys.readouterr().err
 
 
+def test_a_row_that_holds_a_fields_name_is_no_header():
+    rows = ["formats: audio, text, video", "sold 5, 6, 7"]
+    assert texts("\n".join(["text", *rows])) == rows
+    with pytest.raises(InputError, match='no "text" column; the columns are id, body, kind'):
+        texts("id,body,kind\n1,Sold 5,image\n2,Sold 6,text\n3,Sold 7,video 2\n")
+
+
 def test_a_repeated_header_gets_a_word(capsys):
     assert texts("id,text\n1,five\nid,text\n2,six\n") == ["five", "six"]
     assert "line 3: this repeats the header" in capsys.readouterr().err
@@ -65,6 +73,10 @@ def test_stray_quotes_merge_no_rows(capsys):
         ('a\ttext\n"Big\tfive\n\nx\t7"\n', ["five", '7"'], True),
         ('id,text\n1,"Sales\n2020,5\n2021,7"\n', ["Sales\n2020,5\n2021,7"], True),
         ('text\n"Big\n7"\n', ["Big\n7"], True),
+        ('id\ttext\n1\t"Big\n2\tsix\t\n3\t7"\n', ['"Big', "six", '7"'], True),
+        ('id\ttext\nq1\t"Big\n\tsix\nq3\t7"\n', ['"Big', "six", '7"'], True),
+        ('a\ttext\tnote\nx\t"Big\ny\tsix\tnew\nz\t7"\n', ['"Big', "six", '7"'], True),
+        ('id,text\n1,"Big\n2,six, or so\n3, 7"\n', [None, None, ' 7"'], True),
         ('a\ttext\n"Big\t7"\n', ['7"'], False),
         ('id,text\n1,"Dear Al,\nhello, there"\n', ["Dear Al,\nhello, there"], False),
         ('a,text\nx,"Dear Al\nhello, there"\n', ["Dear Al\nhello, there"], False),

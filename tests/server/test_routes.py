@@ -1,4 +1,5 @@
 import json
+import signal
 import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -106,7 +107,8 @@ def test_an_open_address_needs_a_token_and_a_taken_port_gets_one_line(monkeypatc
     assert (result.exit_code, result.stderr.count("\n"), "can't listen" in result.stderr) == (2, 1, True)
 
 
-def test_a_full_queue_refuses_and_what_was_accepted_outlasts_a_stop(serve):
+@pytest.mark.parametrize("stop", ["SIGTERM", "SIGHUP"])
+def test_a_full_queue_refuses_and_what_was_accepted_outlasts_a_stop(serve, stop):
     released = Event()
     server = serve(lambda _: released.wait(60) and "diff(N1,N2)", "--max-rows", "8")
     rows = [{"passage": f"Sam had {100 + n} pennies and spent 100.", "question": "Left?"} for n in range(8)]
@@ -116,7 +118,22 @@ def test_a_full_queue_refuses_and_what_was_accepted_outlasts_a_stop(serve):
         refused = server.client.post("/ask", json=ASKED)
         assert (refused.status_code, refused.headers["retry-after"]) == (503, "1")
         assert server.client.post("/run", json={"program": "add(1,2)"}).json()["value"] == 3
-        server.process.terminate()
+        server.process.send_signal(getattr(signal, stop))
         released.set()
         assert [reply.result().json()["value"] for reply in replies] == list(range(8))
     assert "Traceback" not in server.process.communicate(timeout=60)[1]
+
+
+def test_a_slow_reply_holds_up_no_other_client(serve):
+    released = Event()
+    server = serve(lambda request: ("Slowly" not in str(request) or released.wait(60)) and "diff(N1,N2)")
+    with ThreadPoolExecutor(1) as clients:
+        slow = clients.submit(server.client.post, "/ask", json=ASKED | {"question": "Slowly, how many?"})
+        until(lambda: server.writer.requests)
+        assert (server.client.post("/ask", json=ASKED).status_code, slow.done()) == (200, False)
+        released.set()
+        assert slow.result().status_code == 200
+
+
+def test_an_encoding_that_is_no_name_is_refused(server):
+    assert server.client.post("/read?name=a.txt&encoding=%00", content=b"5").status_code == 400

@@ -96,7 +96,13 @@ def test_the_score_comes_from_probabilities_or_from_agreement(mock):
 
 @pytest.mark.parametrize(
     ("reply", "reason"),
-    [("subtract(N1,N2)", "diff"), ("N7", "N7"), ("5", "takes nothing"), ('"Samuel"', "not in the passage")],
+    [
+        ("subtract(N1,N2)", "diff"),
+        ("N7", "N7"),
+        ("5", "takes nothing"),
+        ('"Samuel"', "not in the passage"),
+        ('"8"', "not in the passage"),
+    ],
 )
 def test_an_invalid_program_is_sent_back_once_with_the_reason(mock, reply, reason):
     assert programs(write(server := mock.serve(reply, LEFT))) == {LEFT: 1}
@@ -153,6 +159,7 @@ def test_a_slow_reply_is_retried_and_then_named(mock, monkeypatch):
     ("status", "said", "line", "is_for_good"),
     [
         (401, "Invalid API Key", "needs a key in NSPDSL_API_KEY", True),
+        (403, "Your input was flagged by moderation", "declined", False),
         (404, "model 'm' not found", 'has no model "m"', True),
         (429, "Rate limit reached", "rate limit", False),
         (500, "out of\nmemory \x1b[2J", r"status 500: out of memory \\x1b", False),

@@ -114,3 +114,30 @@ def test_verify_needs_no_torch(mock, tmp_path):
     assert result.stdout.startswith("contradiction")
     assert "the source gives 5" in result.stdout
     assert "diff(M1,M2)" in page.read_text()
+
+
+def test_the_rows_before_a_fault_in_the_file_are_kept_beside_the_output(mock, rows):
+    rows[2].write_bytes(rows[2].read_bytes() + b'\n{"passage": "caf\xe9"}')
+    result = run(mock.serve(LEFT), *rows)
+    kept = rows[-1].with_name("out.jsonl.unfinished.jsonl")
+    assert (result.exit_code, rows[-1].exists(), str(kept) in result.stderr) == (2, False, True)
+    assert [row["id"] for row in results([kept])] == list(range(80))
+
+
+def test_eval_scores_a_request_without_a_reply_as_a_miss(mock, tmp_path):
+    lines = (json.dumps({"passage": SAM, "question": f"Row {n}: left?", "answer": "5"}) for n in range(4))
+    (tmp_path / "rows.jsonl").write_text("\n".join(lines))
+    too_long = mock.error(400, "maximum context length")
+    server = mock.serve(lambda request: too_long if question_number(request) == 3 else LEFT)
+    result = run(server, "eval", "qa", tmp_path / "rows.jsonl", "--json")
+    assert json.loads(result.stdout)["f1"] == 75
+    assert "for lack of a reply: 1." in result.stderr
+    assert "writer: 3 requests" in result.stderr
+
+
+def test_a_row_that_was_not_checked_fails_a_pipeline(mock, tmp_path):
+    (tmp_path / "rows.jsonl").write_text(json.dumps({"premise": SAM, "hypothesis": "He has 5."}))
+    server = mock.serve(mock.error(400, "maximum context length"))
+    assert (
+        run(server, "verify", "--file", tmp_path / "rows.jsonl", "--fail-on", "contradiction").exit_code == 1
+    )

@@ -27,6 +27,11 @@ DIARY = nspdsl.prepare(passage='Note: Al is 5, and ran `6` km to *Leith*.\nIt is
         "```\n{}\n```\nSo the answer is 5.",
         "```\n{}\n```\nHere `N1` is what he had.",
         "<think>\n```\nN1\n```\n</think>\n\n{}",
+        "<reasoning>sum</reasoning>\n{}",
+        "Steps:\n1. sum\n---\n{}",
+        "First Leeds, then Oslo,\n{}",
+        "~~~\n{}\n~~~",
+        "<answer>{}</answer>",
         "The template opened my thoughts: N2</think>{}",
     ],
 )

@@ -1,5 +1,7 @@
 """`nspdsl.ask` and `nspdsl.verify` with a writer, as they run without the neural extra."""
 
+import pickle
+
 import pytest
 
 import nspdsl
@@ -67,3 +69,27 @@ def test_one_that_points_at_the_planted_figure_shows_it():
 def test_a_wrong_writer(writer, cause):
     with pytest.raises(nspdsl.InputError, match=cause):
         nspdsl.ask(SAM, "How many are left?", writer=writer)
+
+
+@pytest.mark.parametrize("program", ["add(12,mul(N1,0))", "min(N1,12)"])
+def test_a_program_that_ignores_its_figures_gives_no_answer(program):
+    assert nspdsl.ask(ORDER, "How many are left?", writer=lambda _: program).answer == ()
+
+
+def test_a_reply_that_is_no_program_is_not_blamed_on_the_document():
+    fault = "the writer gave no valid program"
+    assert nspdsl.ask(ORDER, "How many are left?", writer=lambda _: "I'm sorry.").reason == fault
+    assert nspdsl.verify(ORDER, "Sam has 5.", writer=lambda _: "I'm sorry.").claims[0].reason.endswith(fault)
+
+
+def test_a_row_without_a_header_is_asked_for_by_its_label():
+    asked = []
+    nspdsl.verify(
+        ORDER, "| Leeds | 32 |\n| Oslo | 85 |", writer=lambda chat: asked.append(chat[-1]) or "NULL"
+    )
+    assert asked[0]["content"].endswith("Leeds was ___.")
+
+
+def test_a_pickled_writer_makes_its_own_requests(mock):
+    writer = pickle.loads(pickle.dumps(nspdsl.ChatWriter(mock.serve("N3").address, "m")))
+    assert (nspdsl.ask(ORDER, "Which?", writer=writer).value, writer.usage["requests"]) == (4821, 1)
