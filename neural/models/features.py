@@ -9,6 +9,7 @@ from nspdsl.evidence.tokens import Token
 from nspdsl.features.v1.figures import FIGURE_FEATURES, SizedTag, figure_features, figures_of
 from nspdsl.features.v1.spans import span_features
 from nspdsl.features.v1.words import Word, word_at, words_of
+from nspdsl.features.v2.layout import full_stem
 from nspdsl.search.qa_supervision import DIGITS
 from nspdsl.tagging import Prepared
 
@@ -34,13 +35,14 @@ class PointerFeatures:
     kernels: torch.Tensor
 
 
-def pointer_features(prepared: Prepared, device: torch.device) -> PointerFeatures:
+def pointer_features(prepared: Prepared, device: torch.device, version: int = 1) -> PointerFeatures:
     passage, question = map(words_of, prepared.sources)
     figures = figures_of(prepared)
     kinds = as_ids([(figure.kind, figure.is_asked) for figure in figures])
     kernels, sentences = _kernels(passage, figures, kinds)
     asked = [word.stem for word in question if word.stem]
     stems = [*asked, *(word.stem for word in passage)]
+    stems = list(map(full_stem, stems)) if version > 1 else stems
     likeness = sum(
         (ids[: len(asked), None] == ids[len(asked) :]) / 2
         for ids in (

@@ -68,7 +68,7 @@ class Pointer(torch.nn.Module):
         tags = _normal(shares.to(states) @ states) + self.texts(texts)
         if self.matcher is None:
             return Targets(self.key(tags), _FEED_SCALE * self.feed(tags))
-        features = pointer_features(prepared, states.device)
+        features = pointer_features(prepared, states.device, 2 if self.tables else 1)
         tags = tags + self.matcher.traits(features.by_tag)
         question = _normal(states[list(words[1])])
         table = None

@@ -33,7 +33,8 @@ def supervised_rows(
             faults += (f"set aside, row {example.id}: {each}" for each in rows[-1].mismatches)
             progress.advance()
     sources = Counter(row.source for row in rows)
-    run.say("programs: " + ", ".join(f"{count:,} {source}" for source, count in sources.items()))
+    if sources:
+        run.say("programs: " + ", ".join(f"{count:,} {source}" for source, count in sources.items()))
     run.say_faults(faults)
     return rows
 

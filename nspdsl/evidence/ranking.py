@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from nspdsl.tagging.periods import find_periods
+from nspdsl.text.calendar import spelled_out
 from nspdsl.text.words import content_words
 
 _SATURATION = 1.2
@@ -45,8 +46,8 @@ class Bm25:
 @lru_cache(maxsize=1024)
 def search_terms(text: str) -> tuple[str, ...]:
     """The stems of its words. "FY23" also gives "2023", and "the third quarter" gives "q3"."""
-    stems = (word[:_STEM] if word.isalpha() else word for word in content_words(text) if word not in _ASKING)
-    terms = list(stems)
+    words = (spelled_out(word) for word in content_words(text) if word not in _ASKING)
+    terms = [word[:_STEM] if word.isalpha() else word for word in words]
     periods = (
         str(field).lower()
         for _, _, period in find_periods(text)

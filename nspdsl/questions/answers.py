@@ -10,6 +10,7 @@ from enum import StrEnum
 from fractions import Fraction
 
 from nspdsl.errors import InputError
+from nspdsl.language.spelled import read_quantity
 from nspdsl.printing import format_number
 from nspdsl.tagging import read_value
 from nspdsl.values import Date
@@ -123,5 +124,6 @@ def _number_in(text: str) -> Fraction | None:
     if _ORDINAL.fullmatch(text):
         return None
     values = [read_value(text), *(read_value(found[1]) for found in _WITH_NOUN.finditer(text))]
+    values += [quantity.amount] if (quantity := read_quantity(text)) else []
     numbers = (Fraction(value) for value in values if isinstance(value, int | Fraction))
     return None if isinstance(values[0], Date) else next(numbers, None)

@@ -13,6 +13,7 @@ from nspdsl.tagging import Tag
 from nspdsl.tagging.document import Document
 from nspdsl.tagging.periods import Period
 from nspdsl.tagging.years import is_bare_year
+from nspdsl.text.calendar import spelled_out
 from nspdsl.values import Date, Type
 
 _TOTAL: Final = re.compile(r"total|\bnet\b|\bbalance\b|\bdue\b", re.IGNORECASE)
@@ -37,6 +38,11 @@ class Placement:
     column: tuple[int, str] | None
     period: Period | None
     is_total: bool
+
+
+def full_stem(stem: str) -> str:
+    """By which a column "Sep" matches a question's "September"."""
+    return "".join(stems(name)) if (name := spelled_out(stem)) != stem else stem
 
 
 def period_named(tag: Tag, source: str) -> Period | None:
