@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from nspdsl.claims.cases import ClaimInput
-from nspdsl.claims.figures import FigureRuling, Probabilities, side_of
+from nspdsl.claims.figures import SURE, FigureRuling, Probabilities, side_of
 from nspdsl.claims.gaps import Gap
 from nspdsl.claims.gates import ClaimGate
 from nspdsl.claims.labels import Label, Status
@@ -17,9 +17,6 @@ from nspdsl.language import Call, Node, unparse
 from nspdsl.language.bounds import NEVER
 from nspdsl.language.rewriting import call, negate, symbols_in
 from nspdsl.text.words import Span
-
-# Without a fitted gate, a classifier overrules figures that agree only where it is this sure.
-_SURE = 0.9
 
 
 class ClassifierOutput(NamedTuple):
@@ -188,7 +185,7 @@ def _label_scores(
         is_copied = not any(
             each.comparison and isinstance(each.comparison.quantity, Call) for each in findings
         )
-        if not findings or (is_copied and words.probabilities[Label.ENTAILMENT] < 1 - _SURE):
+        if not findings or (is_copied and words.probabilities[Label.ENTAILMENT] < 1 - SURE):
             return words.probabilities
     true = 1 - false if findings else true
     return {Label.NEUTRAL: max(1 - true - false, 0.0), Label.ENTAILMENT: true, Label.CONTRADICTION: false}

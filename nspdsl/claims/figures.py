@@ -15,6 +15,8 @@ from nspdsl.tagging.document import Document
 
 Probabilities = Mapping[Label, float]
 
+# A classifier that is this sure counts without a fitted gate.
+SURE: Final = 0.9
 _LIKELY: Final = 0.5
 _FEW_FIGURES: Final = 8
 _COUNTED: Final = {"add", "avg", "diff"}
@@ -77,7 +79,7 @@ def _finding(
     gate: ClaimGate | None,
     min_score: float,
 ) -> FigureRuling:
-    if gate:
+    if gate and not _is_restated(claim, reading, words):
         scores = dict(zip(Status, gate.probabilities(*status_inputs(claim, reading, words)), strict=True))
     else:
         # Drafts that disagree on what the source gives don't add up to a refutation.
@@ -99,6 +101,22 @@ def _finding(
         else None
     )
     return FigureRuling(status, scores[status] if gate or reading.votes.has_probabilities else None, found)
+
+
+def _is_restated(claim: ClaimDrafts, reading: GapDrafts, words: Probabilities | None) -> bool:
+    """Whether both models find the claim in a short source, with one of its figures in the gap.
+
+    The gate is fitted mostly on long sources, and doubts too much here.
+    """
+    found, is_short = reading.likeliest, len(claim.case.prepared.documents[0].tags) <= _FEW_FIGURES
+    return bool(
+        is_short
+        and words
+        and words[Label.ENTAILMENT] >= SURE
+        and found
+        and isinstance(found.quantity, Symbol)
+        and any(pool.result is found and pool.weight > _LIKELY for pool in reading.votes.pools)
+    )
 
 
 def _lent(

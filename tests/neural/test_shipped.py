@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -6,6 +7,7 @@ import nspdsl
 from nspdsl.neural import Verifier
 
 SAM = "Sam had 98 pennies and spent 93 of them."
+CASES = list(map(json.loads, (Path(__file__).parents[1] / "cases/claims.jsonl").read_bytes().splitlines()))
 
 
 @pytest.fixture(scope="module")
@@ -32,6 +34,7 @@ def verifier():
             "It now has 6,850 residents.",
             "contradiction",
         ),
+        ("The bakery baked 120 loaves on Monday and sold 85 of them.", "It sold 95 loaves.", "contradiction"),
         (SAM, "His sister owns 5 bicycles.", "neutral"),
         (SAM, "Sam spent some money.", "entailment"),
         ("Ann had $50 and spent $20.", "Ann has €30 left.", "neutral"),
@@ -49,3 +52,16 @@ def test_a_long_premise_and_two_claims_keep_the_whole_inputs_symbols(verifier):
     assert verdict.claims[0].e_program == "diff(M201,M202)=N1"
     assert nspdsl.run(verdict.c_program, nspdsl.prepare(**texts)) is True
     assert json.loads(json.dumps(verdict.to_json()))["label"] == "contradiction"
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["kind"])
+def test_figures_as_documents_write_them(verifier, case, request):
+    if "was cut by" in case["hypothesis"]:
+        request.applymarker(pytest.mark.xfail(reason="the decoder is torn over the order of the two rates"))
+    assert verifier.predict(case["premise"], case["hypothesis"]).label == case["expect"]
+
+
+@pytest.mark.xfail(reason="the decoder is torn between what was spent and what is left")
+def test_a_wrong_copy_in_a_long_premise_is_refuted(verifier):
+    filler = " ".join(f"Ferry {number} left the quay on time." for number in range(100, 300))
+    assert verifier.predict(f"{filler} {SAM}", "Sam spent 90 pennies.").label == "contradiction"
