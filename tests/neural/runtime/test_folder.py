@@ -105,4 +105,4 @@ def test_a_missing_base_model_without_a_network_gets_one_line(tmp_path):
             command, env=os.environ | hub | {"NO_PROXY": "*"}, capture_output=True, text=True
         )
     assert (ran.returncode, ran.stderr.count("\n")) == (2, 1), ran.stderr
-    assert "facebook/bart-base" in ran.stderr and "connect" in ran.stderr
+    assert "deepset/tinyroberta-squad2" in ran.stderr and "connect" in ran.stderr
