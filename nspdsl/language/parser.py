@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
-from importlib.resources import files
+from pkgutil import get_data
 from typing import TypeAlias
 
 from lark import Lark
@@ -23,7 +23,8 @@ from nspdsl.limits import MAX_DEPTH, MAX_DIGITS, MAX_PROGRAM_CHARACTERS
 @cache
 def lark_parser() -> Lark:
     """The LALR parser of the grammar as it stands, which gives Lark's own trees."""
-    return Lark(files("nspdsl.grammar").joinpath("program.lark").read_text(encoding="utf-8"), parser="lalr")
+    # Not `importlib.resources`, whose import would add a thirtieth to the start of `nspdsl run`.
+    return Lark((get_data("nspdsl.grammar", "program.lark") or b"").decode(), parser="lalr")
 
 
 def parse(source: str) -> Node:
