@@ -134,7 +134,7 @@ def _read_cell(
         written = written.replace(".", ",")
     elif index in survey.of_decimal_commas and _THREE_PLACES.fullmatch(written):
         written = written.replace(",", ".")
-    if unit_beside(row, index) and _FLAGGED.fullmatch(written):
+    if _FLAGGED.fullmatch(written) and unit_beside(row, index):
         written = written[:-2]
     figures = (_figures if len(written) <= _LONGEST_CACHED else _figures.__wrapped__)(
         cell.before, written, cell.after, is_day_first
