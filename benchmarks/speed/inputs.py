@@ -7,13 +7,14 @@ from functools import cache
 from itertools import groupby, pairwise
 
 from nspdsl.data.qa import QaExample
-from nspdsl.synthesis import generate_qa
+from nspdsl.synthesis.passages import bundled_passages, examples_of
 
 
 @cache
 def questions() -> list[list[QaExample]]:
     """The bundled questions that have a program, by passage."""
-    programmed = (each for each in generate_qa() if each.programs and each.programs[0] != "NULL")
+    examples = (each for lines in bundled_passages() for each in examples_of(lines))
+    programmed = (each for each in examples if each.programs and each.programs[0] != "NULL")
     return [list(group) for _, group in groupby(programmed, lambda each: each.passage)]
 
 
