@@ -8,6 +8,7 @@ from typing import Final
 from nspdsl.tagging.measures import governed, read_heading
 from nspdsl.tagging.prose import FoundFigure, read_figures
 from nspdsl.tagging.scales import Scale, find_scales, without_scales
+from nspdsl.tagging.units import is_currency
 from nspdsl.text.tables import Table
 from nspdsl.text.tables.cells import is_amount, is_year
 
@@ -128,7 +129,7 @@ def _may_be_of_a_table(text: str, scale: Scale, limit: int) -> bool:
     ):
         return True
     is_bracketed = "(" in before.rpartition(")")[2]
-    return is_bracketed and not _AN_AMOUNT.search(after)
+    return (is_bracketed or is_currency(scale.currency)) and not _AN_AMOUNT.search(after)
 
 
 def _says(pattern: re.Pattern[str], text: str, scale: Scale) -> bool:

@@ -54,5 +54,11 @@ def direction_of(tag: Tag, source: str) -> int:
     return _SIGNS[source[slice(*place)].lower()] if place else 0
 
 
+def is_over_time(tag: Tag, source: str) -> bool:
+    """Whether it is a rise or a fall, and not a comparison such as "5 more"."""
+    place = direction_word(tag, source)
+    return place is not None and source[slice(*place)].lower() in _VERB.split("|")
+
+
 def directions_in(text: str) -> set[int]:
     return {_SIGNS[word] for word in re.findall(r"[a-z]+", text.lower()) if word in _SIGNS}

@@ -27,7 +27,7 @@ class Measure(Enum):
 _WORDINGS: Final = {
     Measure.UNSCALED: (
         r"^(?:notes?|refs?|pages?|years|#|no\.?|id|rank)\W*$",
-        r"\b(?:in|number of) (?:years|months|days)\b",
+        r"\b(?:in|number of) (?:years|months|days)\b|^(?:person|man|staff|work)[ -](?:hours|days|months)\b",
         r"\b(?:useful li(?:fe|ves)|contractual (?:life|term)|days (?:sales|payable))",
         r"\b(?:debtor|creditor|inventory|stock|receivables?|payables?|working) days\b|\((?:x|times)\)",
     ),
@@ -42,7 +42,8 @@ _WORDINGS: Final = {
     ),
     Measure.COUNT: (
         r"^(?:total |average )*(?:number|no\.?) of ",
-        r"^(?:total |average )*(?:employees|staff|headcount|FTEs?|stores|sites|qty|quantity)\W*(?:$|\(|at )",
+        r"^(?:total |average )*(?:employees|staff|headcount|FTEs?|reps|stores|outlets|sites|qty|quantity)"
+        r"\W*(?:$|\(|at |(?:year[ -])?end\b)",
         r"^(?:total |average |active |new |paying )*(?:customers|clients|subscribers|members|users|branches"
         r"|patients|students|passengers|visitors|units sold)\W*(?:$|\(|at )",
     ),
@@ -62,7 +63,9 @@ _PERCENT: Final = re.compile(
 )
 _NAMED_UNIT: Final = re.compile(
     r"[(\[](?:in )?([^()\[\]]{1,24})[)\]]\W*$|(?:, | in |^)([^\s\d]{1,12})$|\s([^\s\w]|[A-Z]{3})$"
-    r"|\b(?:in (\w{1,12})\)|(hours|minutes|miles|km|kg|kWh|tonnes|litres))$"
+    r"|\b(?:in (\w{1,12})\)"
+    # Not "Price per kg", nor a product's name such as "Cement 30 kg".
+    r"|(?<!\d )(?<!per )(?<!/)(hours|minutes|miles|km|kg|kWh|tonnes|litres))$"
 )
 # Not "temp_min", "birth_year" or "sales_m".
 _UNIT_SUFFIX: Final = re.compile(
@@ -91,7 +94,10 @@ def read_heading(text: str) -> Heading:
     own = text[: scale.span.start] if scale else text
     measure = next((measure for measure, pattern in _MEASURES.items() if pattern.search(own)), Measure.AMOUNT)
     is_percent = scale is None and _PERCENT.search(text) is not None
-    return Heading(scale, PERCENT if is_percent else None if scale else _named_unit(text), measure)
+    unit = PERCENT if is_percent else None if scale else _named_unit(text)
+    return Heading(
+        scale, unit, Measure.PER_UNIT if measure is Measure.RATIO and is_currency(unit) else measure
+    )
 
 
 def read_unit(text: str) -> str | None:

@@ -192,3 +192,15 @@ def test_periods_are_years_and_have_no_qualifier():
 
 def test_a_margin_is_no_lower_bound():
     assert tag("18.2+/-0.4")[0].qualifier is None
+
+
+@pytest.mark.parametrize(
+    ("text", "is_year"),
+    [
+        ("It met its 2025 target.", True),
+        ("It paid its 2000 staff.", False),
+        ("Acme's 1900 shops shut.", False),
+    ],
+)
+def test_a_year_may_follow_a_possessive(text, is_year):
+    assert is_bare_year(tag(text)[0], text) is is_year

@@ -136,6 +136,8 @@ def test_stacked_tables_have_their_own_headers(write):
         "It rose by 5 in all.  Then it fell by 3 again.\nIt rose by 6 in all.  Then it fell by 4 again.",
         "Either a | b holds for 3 of them.\nThe other 4 failed.",
         '  "stars": 5.0,\n  "votes": 12,\n  "text": "good, cheap"',
+        "Included: 15,000 km a year, pooled\nExcess: CHF 0.35 per km\nUnused: refunded, up to 8,000 km",
+        "First part: $2,360.00, due 10/31/2025\nSecond part: $2,360.00, due 04/30/2026",
         "He paid 5; she paid 7.\nThey paid 9; we paid 2.",
     ],
 )
@@ -220,6 +222,22 @@ def test_a_header_or_a_column_gives_the_unit():
         (5, None),
     ]
     assert amounts(markdown(grid("Item|Qty|Unit|Price", "Sand|3|kg|4"))) == [(3, "kilogram"), (4, None)]
+
+
+def test_a_unit_in_a_price_or_a_name_is_not_the_cells():
+    assert amounts(markdown(grid("Item|Price per kg|Rate (£)|Bag kg", "Cement 30 kg|4|5|6")))[1:] == [
+        (4, None),
+        (5, "GBP"),
+        (6, "kilogram"),
+    ]
+
+
+def test_a_sentence_gives_a_scale_to_money_and_not_to_counts():
+    table = markdown(grid("Region|Sales|Reps|Person-days|Employees, end of 2024", "West|3,200|16|120|1,840"))
+    assert amounts(f"Net sales in thousands of US dollars.\n\n{table}") == [
+        (3_200_000, "USD"),
+        *((count, None) for count in (16, 120, 1840)),
+    ]
 
 
 def test_the_words_of_a_scale_are_no_figure():

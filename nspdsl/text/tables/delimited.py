@@ -23,6 +23,7 @@ _FIELDS: Final = {
     for delimiter in ",;\t"
 }
 _INSIDE_A_NUMBER: Final = re.compile(r"(?<=\d),(?=\d{3}(?!\d)|\d\d?(?![\d:,./]))")
+_THOUSANDS: Final = re.compile(r"\d,\d{3}(?!\d)")
 _BULLET: Final = re.compile(r"[-*•·▪◦–] \w")
 _ALIGNED: Final = re.compile(r"[\w)%] {2,}\S")
 _LONGEST_PADDED_CELL: Final = 6
@@ -80,6 +81,11 @@ def read_separated(text: str, lines: Sequence[Span], first: int, delimiter: str)
     ):
         return None, stop
     if all(_BULLET.match(row[0].text) for row in whole):
+        return None, stop
+    # In "distance: 15,000 km a year, pooled", one comma is a number's and the other a sentence's.
+    if all(map(any, padded)) and any(
+        _THOUSANDS.match(text, cell.end - 1) for row in whole for cell in row[:-1]
+    ):
         return None, stop
     body = [row[1:] for row in whole[1:]]
     has_stops = all(text[row[-1].end - 1] == "." for row in whole)
