@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Final
 
@@ -31,12 +31,14 @@ class RowTask:
     read: Callable[[Record], Any]
     answer_all: Callable[[list[Any]], Iterable[Any]] = list
 
-    def results(self, records: Sequence[Record]) -> list[Any]:
+    def results(self, records: Sequence[Record]) -> Iterator[Any]:
         """In order, with an `InputError` in the place of a bad row's."""
         readings = list(map(self._reading, records))
         inputs = [reading for reading in readings if not isinstance(reading, InputError)]
         answers = iter(self.answer_all(inputs) if inputs else ())
-        return [each if isinstance(each, InputError) else next(answers) for each in readings]
+        yield from (each if isinstance(each, InputError) else next(answers) for each in readings)
+        # What `answer_all` has to raise after its results.
+        next(answers, None)
 
     def failure(self, record: Record, error: InputError) -> dict[str, Any]:
         return {**dict.fromkeys(self.keys), "error": str(error), "line": record.line}

@@ -124,7 +124,7 @@ class Results(ExitStack):
             self._copies.seek(0)
             with replacing(path) as file:
                 shutil.copyfileobj(self._copies, file)
-            print_message(f"The {self._count:,} rows that were finished are in {path}.")
+            print_message(f"The {self._count - self._faults:,} rows that were finished are in {path}.")
 
     def _save_page(self, failure: object, *_: object) -> None:
         if self._page and self._html and not failure:

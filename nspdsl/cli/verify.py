@@ -58,7 +58,9 @@ def verify(
         file, encoding, premise=(premise, premise_file), hypothesis=(hypothesis, hypothesis_file)
     )
     options.check_texts_or_file(file, column, premise=premise, hypothesis=hypothesis)
-    labels: set[str] = set()
+    from nspdsl.writers.choice import NO_VALID_PROGRAM
+
+    outcomes: set[str] = set()
     with (
         WriterRun(models) as run,
         Results(
@@ -75,7 +77,9 @@ def verify(
 
         def judge(inputs: list[Any]) -> list["Verdict"]:
             verdicts = verifier.verdicts(inputs)
-            labels.update(verdict.label for verdict in verdicts)
+            outcomes.update(verdict.label for verdict in verdicts)
+            reasons = (claim.reason or "" for verdict in verdicts for claim in verdict.claims)
+            outcomes.update(NO_VALID_PROGRAM for reason in reasons if reason.endswith(NO_VALID_PROGRAM))
             return verdicts
 
         if file is None:
@@ -84,7 +88,7 @@ def verify(
             task = replace(verify_task(verifier), answer_all=judge)
             results.answer(records, run.guarding(task), run.batch_size)
     # A row that wasn't checked may hold anything.
-    if fail_on and (results.has_faults or labels & {"contradiction", fail_on.value}):
+    if fail_on and (results.has_faults or outcomes & {"contradiction", NO_VALID_PROGRAM, fail_on.value}):
         raise typer.Exit(EXIT_NULL)
 
 

@@ -40,18 +40,28 @@ class WriterRun:
     def guarding(self, task: RowTask) -> RowTask:
         return replace(task, answer_all=partial(self._answer, task.answer_all))
 
-    def _answer(self, answer_all: Callable[[list[Any]], Iterable[object]], rows: list[Any]) -> list[object]:
-        """Each row's result, or its writer's error."""
-        from nspdsl.writers.faults import answer_each
+    def _answer(
+        self, answer_all: Callable[[list[Any]], Iterable[object]], rows: list[Any]
+    ) -> Iterator[object]:
+        """Each row's result, or its writer's error. An interrupt is raised after them."""
+        from nspdsl.writers.faults import FinalOutcomes, Outcomes, answer_each
 
         if self._stop:
-            return [self._stop] * len(rows)
-        results = answer_each(answer_all, rows)
+            yield from [self._stop] * len(rows)
+            return
+        outcomes = Outcomes()
+        try:
+            results = answer_each(answer_all, rows, outcomes=outcomes)
+        except (KeyboardInterrupt, SystemExit):
+            if outcomes:
+                self._has_results = True
+                yield from answer_each(answer_all, rows, outcomes=FinalOutcomes(outcomes))
+            raise
         self._has_results |= not all(isinstance(result, InputError) for result in results)
         self._stop = next((each for each in results if isinstance(each, WriterUnavailableError)), None)
         if self._stop and not self._has_results:
             raise self._stop
-        return results
+        yield from results
 
 
 @contextmanager

@@ -22,6 +22,7 @@ class _Job(NamedTuple):
     task: RowTask
     record: Record
     result: asyncio.Future[Any]
+    request: object
 
 
 class Batcher:
@@ -40,7 +41,7 @@ class Batcher:
         """As `RowTask.results`. Either all the rows are accepted, or none is."""
         if len(self._jobs) + len(records) > self._capacity:
             raise QueueFullError
-        jobs = [_Job(task, record, asyncio.get_running_loop().create_future()) for record in records]
+        jobs = [_Job(task, record, asyncio.get_running_loop().create_future(), records) for record in records]
         self._jobs += jobs
         self._workers = [worker for worker in self._workers if not worker.done()]
         if len(self._workers) < self._lanes:
@@ -52,8 +53,12 @@ class Batcher:
             await asyncio.sleep(self._pause)
             if not (waiting := [job for job in self._jobs if job.result not in self._taken]):
                 return
-            task = waiting[0].task
-            batch = list(islice((job for job in waiting if job.task is task), ROWS_PER_BATCH))
+            task, request = waiting[0].task, waiting[0].request
+            # Lanes wait for a chat server, where one client's slow reply mustn't hold up another.
+            alike = (
+                job for job in waiting if job.task is task and (self._lanes == 1 or job.request is request)
+            )
+            batch = list(islice(alike, ROWS_PER_BATCH))
             records, own = [job.record for job in batch], {job.result for job in batch}
             self._taken |= own
             results = await asyncio.to_thread(answer_each, task.results, records, Exception)

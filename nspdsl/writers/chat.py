@@ -12,10 +12,10 @@ from nspdsl.language import Language
 from nspdsl.printing import shorten
 from nspdsl.tagging import Prepared
 from nspdsl.writers import prompt
-from nspdsl.writers.faults import OUTCOMES
+from nspdsl.writers.faults import OUTCOMES, Outcomes
 from nspdsl.writers.prompt import Message
 from nspdsl.writers.protocol import Draft, Drafts, ProgramWriter
-from nspdsl.writers.replies import Reply, fault_of, program_in, without_markers
+from nspdsl.writers.replies import Reply, fault_of, program_in, with_exact_quotes
 
 if TYPE_CHECKING:
     from nspdsl.writers.client import ChatClient
@@ -84,7 +84,7 @@ class ChatWriter:
         outcomes = OUTCOMES.get({})
         keys: list[Hashable] = [(self, each.text, *each.bindings.values()) for each in inputs]
         new = {key: each for key, each in zip(keys, inputs, strict=True) if key not in outcomes}
-        outcomes.update(zip(new, self._outcomes(list(new.values())), strict=True))
+        self._request(new, outcomes)
         written = []
         for key in keys:
             if isinstance(outcome := outcomes[key], WriterError):
@@ -92,22 +92,25 @@ class ChatWriter:
             written.append(outcome)
         return written
 
-    def _outcomes(self, inputs: list[Prepared]) -> list[Drafts | WriterError]:
+    def _request(self, inputs: dict[Hashable, Prepared], outcomes: Outcomes) -> None:
+        """Each outcome is kept as it comes, in case of an interrupt."""
         stops: list[WriterError] = []
 
-        def outcome(prepared: Prepared) -> Drafts | WriterError:
+        def request(key: Hashable) -> None:
             try:
-                return stops[0] if stops else self._drafts(prepared)
+                outcomes[key] = stops[0] if stops else self._drafts(inputs[key])
             except WriterError as error:
                 if isinstance(error, WriterUnavailableError):
                     stops.append(error)
-                return error
+                outcomes[key] = error
 
         if (threads := min(self.max_requests, len(inputs))) <= 1:
-            return list(map(outcome, inputs))
+            for key in inputs:
+                request(key)
+            return
         # Unlike an executor's, these threads don't hold up the exit after an interrupt.
         with ThreadPool(threads) as pool:
-            return pool.map(outcome, inputs, chunksize=1)
+            pool.map(request, inputs, chunksize=1)
 
     def _drafts(self, prepared: Prepared) -> Drafts:
         messages, grammar = prompt.messages_for(prepared, self.language), None
@@ -134,7 +137,7 @@ class ChatWriter:
         for _ in range(2):
             reply = self._client.reply(messages, grammar, self._samples > 1)
             written = program_in(reply.text)
-            program = without_markers(written)
+            program = with_exact_quotes(written, scope)
             fault = "it was cut off" if reply.is_cut_off else fault_of(program, scope, wanted, self.language)
             if fault is None:
                 return program, reply.probability(written)

@@ -14,12 +14,14 @@ from nspdsl.writers.protocol import Drafts
 from nspdsl.writers.shorthand import Shorthand, ShorthandError, with_shorthand
 
 MIN_SCORE: Final = 0.5
+NO_VALID_PROGRAM: Final = "the writer gave no valid program"
 
 _Result = TypeVar("_Result")
 # What is left of a draft's probability for each sign that it is a guess.
 _IMPLAUSIBLE: Final = 0.1
 # Small counts, and the factors of percentages, the calendar and the clock. Powers of ten are usual too.
 _USUAL_LITERALS: Final = frozenset({*range(-3, 13), 0.5, 0.25, 14, 16, 24, 30, 52, 60, 360, 365, 1440, 3600})
+_LARGE: Final = 1000
 _POWERS_OF_TEN: Final = frozenset(10**power for power in range(13))
 
 
@@ -44,7 +46,7 @@ class Votes(Generic[_Result]):
     @property
     def fault(self) -> str | None:
         """Why the lack of a value says nothing about the document, if it doesn't."""
-        return "the writer gave no valid program" if 0 < self.invalid == self.drafts else None
+        return NO_VALID_PROGRAM if 0 < self.invalid == self.drafts else None
 
 
 def run_drafts(
@@ -131,4 +133,13 @@ def _may_ignore_its_figures(node: Node) -> bool:
     if not isinstance(node, Call):
         return False
     literals = [argument.value for argument in node.arguments if isinstance(argument, Literal)]
-    return 0 in literals if node.name == "mul" else node.name in ("max", "min") and any(literals)
+    is_large = any(isinstance(each, int) and abs(each) >= _LARGE for each in literals)
+    counts = any(isinstance(each, Call) and each.name.startswith("count") for each in node.arguments)
+    match node.name:
+        case "mul":
+            return 0 in literals or (is_large and counts)
+        case "pow":
+            return 0 in literals
+        case "add" | "diff":
+            return is_large
+    return node.name in ("max", "min") and any(literals)

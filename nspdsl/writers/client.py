@@ -34,7 +34,7 @@ _NAMED_BY: Final = {
 _GRAMMARS: Final = frozenset({"grammar", "structured_outputs"})
 _TOO_LONG: Final = re.compile(r"context.(?:length|size|window)|too (?:long|large)|too many tokens", re.I)
 _MODERATED: Final = re.compile(r"moderat|flagged|content.(?:policy|filter)|guardrail", re.I)
-_RUNAWAY_PROGRAM: Final = re.compile(r'\s*(?:\w*\(|"|[NQ]?\d)[^\n]*')
+_RUNAWAY_PROGRAM: Final = re.compile(r'\s*(?:\w*\(|"|[NQ]?\d(?![^\n"]*[a-z]+ [a-z]+ [a-z]))[^\n]*')
 # The client adds headers from OPENAI_* variables, which belong to another service.
 _HEADERS: Final = frozenset(
     {"host", "accept", "accept-encoding", "content-type", "content-length", "user-agent"}
@@ -43,11 +43,11 @@ _LOOPBACK: Final = "localhost", "127.0.0.1", "::1"
 
 
 class _RejectedError(WriterError):
-    """The request might do without the `fields`."""
+    """The request might do without the `fields`, which are a guess unless the server named them."""
 
-    def __init__(self, message: str, fields: set[str]) -> None:
+    def __init__(self, message: str, fields: set[str], is_a_guess: bool = False) -> None:
         super().__init__(message)
-        self.fields = fields
+        self.fields, self.is_a_guess = fields, is_a_guess
 
 
 class ChatClient:
@@ -75,12 +75,15 @@ class ChatClient:
     def reply(self, messages: list[Message], grammar: str | None, is_sampled: bool) -> Reply:
         """Raises WriterError. What had to change for a reply is kept for later requests."""
         unwanted, limit, was_empty = set(self._unwanted), self._limit, False
+        refused = None
         while True:
             fields = _fields(grammar, is_sampled, limit, unwanted)
             try:
                 reply = self._request(messages, fields)
             except _RejectedError as error:
-                unwanted |= error.fields
+                # A fault that names no field may pass, and mustn't cost later requests their fields.
+                unwanted |= error.fields if fields == refused or not error.is_a_guess else set()
+                refused = fields
                 continue
             if reply.is_cut_off and not _RUNAWAY_PROGRAM.fullmatch(reply.text):
                 if limit == _THINKING_TOKENS:
@@ -159,7 +162,7 @@ class ChatClient:
         if status == 413 or _TOO_LONG.search(whole):
             return self._too_long(said)
         if sent and status in (400, 422):
-            return _RejectedError(said, sent & _GRAMMARS or set(_NAMED_BY))
+            return _RejectedError(said, sent & _GRAMMARS or set(_NAMED_BY), is_a_guess=True)
         return self._passing(f"{self._name} failed with status {status}: {said}")
 
     def _too_long(self, said: str) -> WriterError:

@@ -11,13 +11,25 @@ from nspdsl.writers.protocol import Drafts, ProgramWriter
 _Input = TypeVar("_Input")
 _Result = TypeVar("_Result")
 # Within `answer_each`, a writer keeps here what came of each request, so that none is paid for twice.
-OUTCOMES: Final = ContextVar[dict[Hashable, Drafts | WriterError]]("outcomes")
+Outcomes = dict[Hashable, Drafts | WriterError]
+OUTCOMES: Final = ContextVar[Outcomes]("outcomes")
+
+
+class FinalOutcomes(Outcomes):
+    """After an interrupt. It has an outcome for every request, so that no more are sent."""
+
+    def __contains__(self, key: object) -> bool:
+        return True
+
+    def __missing__(self, key: Hashable) -> WriterError:
+        return WriterError("the run was stopped before the writer replied")
 
 
 def answer_each(
     answer_all: Callable[[list[_Input]], Iterable[_Result]],
     inputs: list[_Input],
     caught: type[Exception] = WriterError,
+    outcomes: Outcomes | None = None,
 ) -> list[_Result | Exception]:
     """Each input's result, or the error that it met."""
 
@@ -27,7 +39,7 @@ def answer_each(
         except caught as error:
             return [error] if len(batch) == 1 else [answer([each])[0] for each in batch]
 
-    token = OUTCOMES.set({})
+    token = OUTCOMES.set({} if outcomes is None else outcomes)
     try:
         return answer(inputs)
     finally:

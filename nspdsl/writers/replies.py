@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import Final
 
-from nspdsl.language import Language, Literal, Node, NullWord, ProgramError, check, parse
+from nspdsl.language import Language, Literal, Node, NullWord, ProgramError, Symbol, check, parse
 from nspdsl.language.rewriting import quotes_in, symbols_in
 from nspdsl.printing import shorten
 from nspdsl.tagging import Prepared
@@ -21,9 +21,12 @@ _TAG: Final = re.compile(r"</?(?:answer|program|reasoning|analysis|output|result
 # Not just any blank: in "so N1 minus N2" or "where the total is N2", the last word is no answer.
 _LEAD_IN: Final = re.compile(
     rf"{_NEW_LINE.pattern}|\b(?:program|answer|expression)\**(?::| is:?| would be:?)"
-    r"|(?:[a-z*]:|[a-z]\.|\bis|\bbe|\buse)(?=[ *`]+[a-z_]+\()",
+    r"|(?:[a-z*]:|[a-z]\.|\b(?:is|be|use|gives|yields|(?:therefore|thus|hence|so),))(?=[ *`]+[a-z_]+\()"
+    r"|[a-z]\.(?=[ *`]+(?-i:NULL|[NQ]\d+)\Z)",
     re.IGNORECASE,
 )
+_BOXED: Final = re.compile(r"\$*\\boxed\{([^{}]*)\}\$*")
+_QUOTE: Final = re.compile(r'"((?:[^"\\]|\\.)*)"')
 _MARKER: Final = re.compile(r"@[NQ]\d+")
 _MARKUP: Final = "`* \t\r\n"
 _LONGEST_ENDING: Final = 4000
@@ -60,20 +63,28 @@ def without_thoughts(text: str) -> str:
 
 def program_in(text: str) -> str:
     """The program that the reply ends in, or else its last fenced block, or else its last line."""
-    text = _TAG.sub("\n", without_thoughts(text)).replace("~~~", "```").strip()
+    text = _TAG.sub("\n", _BOXED.sub(r"\n\1", without_thoughts(text))).replace("~~~", "```").strip()
     fenced = [block.strip() for block in _FENCED.findall(text)[-1:]]
     for candidate in _endings(text):
         with suppress(ProgramError):
-            is_a_number = isinstance(parse(candidate), Literal) and candidate[0] != '"'
-            # After a fenced program, a number is only the model's own idea of its value.
-            if not (fenced and is_a_number):
+            is_a_figure = isinstance(parse(candidate), Literal | Symbol) and candidate[0] != '"'
+            # After a fenced program, a lone figure is only a remark on it.
+            if not (fenced and is_a_figure):
                 return candidate
     return next(iter(fenced), _NEW_LINE.split(text)[-1].strip())
 
 
-def without_markers(program: str) -> str:
-    """A model may quote the passage as it saw it."""
-    return _MARKER.sub("", program) if '"' in program else program
+def with_exact_quotes(program: str, scope: Prepared) -> str:
+    """A model may quote the passage with its markers, or with other blanks and apostrophes."""
+
+    def exact(quote: re.Match[str]) -> str:
+        words = quote[1].replace("\\n", " ").split() or [quote[1]]
+        loose = re.compile(r"\s+".join(re.sub("['’]", "['’]", re.escape(word)) for word in words))
+        found = next(filter(None, map(loose.search, scope.sources)), None)
+        is_kept = any(quote[1] in source for source in scope.sources)
+        return f'"{found[0]}"' if found and not is_kept and not {*found[0]} & {'"', "\\"} else quote[0]
+
+    return _QUOTE.sub(exact, _MARKER.sub("", program)) if '"' in program else program
 
 
 def fault_of(program: str, scope: Prepared, wanted: Type | None, language: Language) -> str | None:

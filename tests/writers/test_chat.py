@@ -317,3 +317,16 @@ def test_the_text_goes_through_no_redirect_and_from_loopback_through_no_proxy(mo
 def test_a_wrong_call(arguments, options, cause):
     with pytest.raises(nspdsl.InputError, match=cause):
         nspdsl.ChatWriter(*arguments, **options)
+
+
+def test_a_passing_refusal_costs_no_field(mock):
+    replies = iter([mock.error(400, "temporary upstream failure"), LEFT])
+    server = mock.serve(lambda _: next(replies))
+    write(server)
+    assert server.requests[0] == server.requests[1]
+
+
+def test_reasoning_that_opens_with_a_number_gets_more_room(mock):
+    cut = mock.completion("1. First I read the passage and", "length")
+    server = mock.serve(lambda request: cut if request["max_tokens"] <= 512 else LEFT)
+    assert programs(nspdsl.ChatWriter(server.address, "m").write([ASKED])[0]) == {LEFT: 1}

@@ -1,8 +1,11 @@
 """`--writer` from end to end, against a mock on loopback."""
 
 import json
+import signal
 import subprocess
 import sys
+from contextlib import suppress
+from threading import Barrier, BrokenBarrierError, Event
 
 import pytest
 from typer.testing import CliRunner
@@ -141,3 +144,35 @@ def test_a_row_that_was_not_checked_fails_a_pipeline(mock, tmp_path):
     assert (
         run(server, "verify", "--file", tmp_path / "rows.jsonl", "--fail-on", "contradiction").exit_code == 1
     )
+
+
+@pytest.mark.parametrize("claim", ["He has 99.", "He has more than Al."])
+def test_a_refusal_in_words_fails_a_pipeline(mock, claim):
+    server = mock.serve("I'm sorry, but I can't help with that.")
+    result = run(server, "verify", "--premise", SAM, "--hypothesis", claim, "--fail-on", "contradiction")
+    assert (result.exit_code, "no valid program" in result.stdout) == (1, True)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs SIGINT")
+def test_an_interrupt_keeps_the_replies_of_its_own_batch(mock, rows):
+    stalled, released = Barrier(5), Event()
+
+    def reply(request):
+        if question_number(request) >= 20:
+            with suppress(BrokenBarrierError):
+                stalled.wait(60)
+            released.wait(60)
+        return LEFT
+
+    flags = "--writer", mock.serve(reply).address, "--writer-model", "m", "--writer-alone"
+    with subprocess.Popen(
+        [sys.executable, "-m", "nspdsl", *rows, *flags], stderr=subprocess.PIPE, text=True
+    ) as process:
+        stalled.wait(60)
+        process.send_signal(signal.SIGINT)
+        said = process.communicate(timeout=60)[1]
+    stalled.abort()
+    released.set()
+    kept = results([rows[-1].with_name("out.jsonl.unfinished.jsonl")])
+    assert [row["id"] for row in kept if row["answer"]] == list(range(20))
+    assert (process.returncode, "The 20 rows" in said, "20 requests" in said) == (130, True, True)

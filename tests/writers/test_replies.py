@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import nspdsl
+from nspdsl.questions.pipeline import QuestionPipeline
 from nspdsl.testing import programs
 from nspdsl.writers import prompt
 from nspdsl.writers.replies import Reply, fault_of, program_in
@@ -32,6 +33,9 @@ DIARY = nspdsl.prepare(passage='Note: Al is 5, and ran `6` km to *Leith*.\nIt is
         "First Leeds, then Oslo,\n{}",
         "~~~\n{}\n~~~",
         "<answer>{}</answer>",
+        "The text says little. {}",
+        "Final answer: $\\boxed{{{}}}$",
+        "```\n{}\n```\nwhere the cost is:\nN5",
         "The template opened my thoughts: N2</think>{}",
     ],
 )
@@ -87,3 +91,23 @@ def test_the_prompts_examples_give_their_answers():
         *("48000000", "-11.353711", "24.8166259", "2024", "1", "Juice, Jam", "the Leith ", "NULL"),
         *("-2600000", "4", "3.02955665", "NULL", "false", "5", "3", "109", "38", "20 June 19"),
     ]
+
+
+@pytest.mark.parametrize("lead", ["Therefore, ", "Revenue minus costs gives "])
+def test_a_call_may_end_a_sentence(lead):
+    assert program_in(f"{lead}diff(N1,N5).") == "diff(N1,N5)"
+
+
+@pytest.mark.parametrize("quote", ["the firm's Leith plant", "the firm’s Leith\\nplant"])
+def test_a_quote_may_differ_in_its_blanks_and_apostrophes(quote):
+    pipeline = QuestionPipeline(nspdsl.ChatWriter(lambda _: f'"{quote}"'))
+    assert pipeline.predict("It shut the firm’s Leith\nplant.", "What?").answer == (
+        "the firm’s Leith\nplant",
+    )
+
+
+@pytest.mark.parametrize(
+    "reply", ["mul(pow(N1,0),1000000)", "add(countif(N1<0),1000000)", 'mul(count("It"),1000000)']
+)
+def test_a_dictated_power_of_ten_is_no_answer(reply):
+    assert not QuestionPipeline(nspdsl.ChatWriter(lambda _: reply)).predict("It was 40.", "What?").answer
