@@ -14,6 +14,7 @@ import re
 import runpy
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -24,9 +25,11 @@ from nspdsl.data.nli import read_nli
 from nspdsl.data.qa import QaExample, read_answered
 from nspdsl.data.splits import sample_of
 from nspdsl.evaluation.answers import score_of
+from nspdsl.evidence.excerpts import excerpt_of
 from nspdsl.questions.pipeline import QuestionPipeline
 from nspdsl.questions.response import Amount, AnswerExpert, Candidate
 from nspdsl.tagging.years import is_bare_year
+from nspdsl.writers.chat import PASSAGE_TOKENS
 from nspdsl.writers.client import ChatClient
 
 MOCK = Path(__file__).parents[1] / "tests" / "writers" / "mock_server.py"
@@ -74,9 +77,10 @@ class Replay:
             file.write_text("\n\n".join(parts) + "\n", encoding="utf-8")
 
 
-def answered_directly(client: ChatClient, example: QaExample) -> dict[str, Any]:
-    """The reply's last figure is right in any scale, since a table's is easily left off."""
-    asked = f"{example.passage}\n\nQuestion: {example.question}"
+def answered_directly(client: ChatClient, writer: nspdsl.ChatWriter, example: QaExample) -> dict[str, Any]:
+    """On the writer's evidence. The reply's last figure is right in any scale, which is easily left off."""
+    passage = excerpt_of(example.prepare(), writer.max_tokens, writer.count_tokens).local.sources[0]
+    asked = f"{passage}\n\nQuestion: {example.question}"
     text = client.reply(
         [{"role": "system", "content": DIRECT}, {"role": "user", "content": asked}], None, False
     ).text
@@ -111,17 +115,24 @@ def verified(writer: nspdsl.ChatWriter, example: Any) -> dict[str, Any]:
 def measure(options: argparse.Namespace, address: str, replay: Replay | None = None) -> dict[str, Any]:
     is_qa = options.task == "qa"
     examples = sample_of(read_answered(options.rows)[0] if is_qa else read_nli(options.rows), options.sample)
+    model = writer = nspdsl.ChatWriter(
+        address,
+        options.model,
+        timeout=TIMEOUT,
+        max_requests=1,
+        grammar=not replay,
+        passage_tokens=options.passage_tokens,
+    )
+    score = partial(answered if is_qa else verified, writer)
     if options.direct:
-        model, score = ChatClient(address, options.model, TIMEOUT), answered_directly
-    else:
-        model = nspdsl.ChatWriter(address, options.model, timeout=TIMEOUT, max_requests=1, grammar=not replay)
-        score = answered if is_qa else verified
+        model = ChatClient(address, options.model, TIMEOUT)
+        score = partial(answered_directly, model, writer)
     rows = []
     for example in examples:
         if replay:
             replay.next_row()
         try:
-            rows.append(score(model, example))
+            rows.append(score(example))
         except nspdsl.WriterError as error:
             rows.append({"error": str(error)})
         if options.verbose:
@@ -155,6 +166,7 @@ def main() -> None:
     )
     parser.add_argument("--server", help="a chat server's address")
     parser.add_argument("--model", default="model", help="the model's name on it")
+    parser.add_argument("--passage-tokens", type=int, default=PASSAGE_TOKENS, help="how much a request holds")
     parser.add_argument("--direct", action="store_true", help="ask for the answer, and not for a program")
     parser.add_argument("--replies", type=Path, nargs="*", default=[], help="lines of [id] reply")
     parser.add_argument("--requests", type=Path, help="write the requests that have no reply here")

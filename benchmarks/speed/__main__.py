@@ -11,6 +11,7 @@ SUITES = (
     "serving",
     "verifying",
     "constraining",
+    "quantizing",
     "decoding",
     "training",
 )

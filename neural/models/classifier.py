@@ -35,11 +35,17 @@ class LabelledPair:
 class Classifier(torch.nn.Module):
     """`adapted` adds a LoRA adapter and frees the head, to be trained or to take saved weights.
 
-    With `any_labels` the model keeps its own, and only `distributions` means anything.
+    With `any_labels` the model keeps its own, and only `distributions` means anything. Under the `dtype`
+    "auto" the weights stay as their file has them, for `quantize_for_inference`.
     """
 
     def __init__(
-        self, settings: ClassifierSettings, adapted: bool, any_labels: bool = False, for_training: bool = True
+        self,
+        settings: ClassifierSettings,
+        adapted: bool,
+        any_labels: bool = False,
+        for_training: bool = True,
+        dtype: torch.dtype | str = torch.float32,
     ) -> None:
         super().__init__()
         base = Pretrained(settings.base_model, settings.revision)
@@ -52,7 +58,9 @@ class Classifier(torch.nn.Module):
         self.labels = labels or list(Label)
         config.num_labels = config.num_labels if any_labels else len(Label)
         self.tokenizer = base.tokenizer()
-        self.model = base.model(AutoModelForSequenceClassification, config, ignore_mismatched_sizes=True)
+        self.model = base.model(
+            AutoModelForSequenceClassification, config, dtype, ignore_mismatched_sizes=True
+        )
         self._limit: int = getattr(config, "max_position_embeddings", sys.maxsize) - _RESERVED_POSITIONS
         if adapted and for_training:
             with refusing(settings.base_model, "the classifier"), exactly():

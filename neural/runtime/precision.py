@@ -1,7 +1,7 @@
 """Quantizes and packs a trained model for the fastest arithmetic that the device has."""
 
 import weakref
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 
@@ -24,6 +24,7 @@ _LOWEST_ACTIVATION = -0.3
 _SMOOTHING = 0.3
 _TINY = 1e-8
 _USUAL_ROWS = 64
+_LEAST_VOCABULARY = 10_000
 _SAMPLE = (
     "On 3 May 1942, the mill in Leeds had 1,250 workers, and 12.5% of them left. Ann paid $40 for six boxes.",
     "How many more workers stayed than left, if 17 came back?",
@@ -50,11 +51,14 @@ def quantize_for_inference(
 ) -> None:
     """Move the model, and swap its blocks' wide linear layers for faster ones that can't be trained.
 
-    `calibrate` runs the model on two texts, to show which of each layer's inputs are large.
+    `calibrate` runs the model on two texts, to show which of each layer's inputs are large. Weights may
+    come in half precision, and then are never all in fp32 at once.
     """
-    layers.to(device).eval()
+    layers.eval()
     if precision == "bf16" or not _has_packed_kernels(device):
+        layers.to(device, torch.float32)
         return
+    _widen(layers, {*_wide(block_layers(layers)).values()})
     if precision == "int8":
         for name, faster in int8_layers(block_layers(layers), partial(calibrate, *_SAMPLE)):
             layers.set_submodule(name, faster)
@@ -62,6 +66,19 @@ def quantize_for_inference(
     while wide:
         name, layer = wide.popitem()
         layers.set_submodule(name, _PackedLinear(layer))
+    # One weight that still lies in the mapped file keeps all that was read of it in memory.
+    for weight in layers.parameters():
+        weight.data = weight.data.clone() if weight.dtype is torch.float32 else weight.data
+
+
+def _widen(model: torch.nn.Module, replaced: Collection[torch.nn.Module]) -> None:
+    """To fp32, but for the layers that will be replaced, and the vocabulary, of which few rows are read."""
+    for module in model.modules():
+        if isinstance(module, torch.nn.Embedding) and module.num_embeddings >= _LEAST_VOCABULARY:
+            module.register_forward_hook(lambda _module, _ids, vectors: vectors.float())
+        elif module not in replaced:
+            for weight in module.parameters(recurse=False):
+                weight.data = weight.data.float()
 
 
 def int8_layers(
@@ -76,7 +93,7 @@ def int8_layers(
         layer = layers.pop(name)
         if id(sample) not in rounders:
             rounders[id(sample)] = _Rounder(sample, layer.in_features > layer.out_features)
-        yield name, _Int8Linear(layer.weight.detach(), _bias_of(layer), rounders[id(sample)])
+        yield name, _Int8Linear(layer.weight.detach().float(), _bias_of(layer), rounders[id(sample)])
 
 
 def int8_transposed(layer: torch.nn.Linear) -> torch.nn.Module:
@@ -95,7 +112,7 @@ class _PackedLinear(torch.nn.Module):
 
     def __init__(self, layer: torch.nn.Linear) -> None:
         super().__init__()
-        self._weight = torch.ops.mkldnn._reorder_linear_weight(layer.weight.detach(), _USUAL_ROWS)
+        self._weight = torch.ops.mkldnn._reorder_linear_weight(layer.weight.detach().float(), _USUAL_ROWS)
         self._bias = _bias_of(layer)
 
     def forward(self, inputs: torch.Tensor) -> torch.Tensor:
@@ -165,19 +182,25 @@ def _inputs_of(
 ) -> dict[str, torch.Tensor]:
     seen: dict[str, torch.Tensor] = {}
 
-    def note(name: str, _: object, inputs: tuple[torch.Tensor, ...]) -> None:
-        seen[name] = inputs[0]
+    def noting(name: str, inputs: torch.Tensor) -> torch.Tensor:
+        seen[name], layer = inputs, layers[name]
+        return torch.nn.functional.linear(inputs, layer.weight.float(), _bias_of(layer))
 
-    hooks = [layer.register_forward_pre_hook(partial(note, name)) for name, layer in layers.items()]
+    for name, layer in layers.items():
+        vars(layer)["forward"] = partial(noting, name)
     with torch.no_grad():
         calibrate()
-    for hook in hooks:
-        hook.remove()
+    for layer in layers.values():
+        del layer.forward
     return seen
 
 
 def _bias_of(layer: torch.nn.Linear) -> torch.Tensor:
-    return torch.zeros(layer.out_features) if layer.bias is None else layer.bias.detach().clone()
+    return (
+        torch.zeros(layer.out_features)
+        if layer.bias is None
+        else layer.bias.detach().to(torch.float32, copy=True)
+    )
 
 
 def _has_packed_kernels(device: torch.device) -> bool:

@@ -42,7 +42,9 @@ class Pretrained:
                 raise ValueError("it has no tokenizer")
             return tokenizer
 
-    def model(self, auto_class: Any, config: Any, dtype: torch.dtype = torch.float32, **options: Any) -> Any:
+    def model(
+        self, auto_class: Any, config: Any, dtype: torch.dtype | str = torch.float32, **options: Any
+    ) -> Any:
         with self._loading():
             download_base_model(self._name, self._folder)
             return auto_class.from_pretrained(

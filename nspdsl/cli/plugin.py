@@ -7,7 +7,8 @@ from nspdsl import extras
 
 def neural() -> Any:
     # Imported late, so that the core's commands don't wait for ctypes.
-    from nspdsl.cli.heap import keep_freed_memory
+    from nspdsl.cli.heap import collect_rarely, keep_freed_memory
 
+    collect_rarely()
     keep_freed_memory()
     return extras.neural()

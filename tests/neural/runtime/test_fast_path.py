@@ -1,4 +1,6 @@
+from copy import deepcopy
 from dataclasses import replace
+from functools import partial
 
 import pytest
 import torch
@@ -90,3 +92,20 @@ def test_frozen_layers_stay_near_the_exact_ones_whatever_the_batch(precision, le
 def test_an_unknown_precision_is_refused():
     with pytest.raises(InputError, match="the choices are auto, int8, bf16, fp32"):
         choose_precision("fp8", CPU)
+
+
+@pytest.mark.parametrize("precision", ["auto", "fp32"])
+def test_weights_in_half_precision_compute_as_their_fp32_copies_do(precision):
+    torch.manual_seed(0)
+    config = transformers.RobertaConfig(
+        vocab_size=10_000, hidden_size=256, num_hidden_layers=1, num_attention_heads=4, intermediate_size=512
+    )
+    half, ids = transformers.RobertaModel(config).half(), torch.randint(3, 10_000, (2, 20))
+    states = []
+    for model in deepcopy(half).float(), half:
+        quantize_for_inference(
+            model, choose_precision(precision, CPU), CPU, partial(lambda own, *_: own(ids[:1]), model)
+        )
+        with torch.no_grad():
+            states.append(model(ids[1:]).last_hidden_state)
+    assert torch.equal(*states)
