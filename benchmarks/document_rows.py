@@ -1,6 +1,6 @@
 """The everyday documents' questions and claims, as rows for `nspdsl eval`.
 
-usage: python benchmarks/document_rows.py dev|test FOLDER
+usage: python benchmarks/document_rows.py dev|gates|test FOLDER
 """
 
 import json
@@ -44,11 +44,11 @@ def document_sets(split: str) -> tuple[dict[str, list[NliExample]], dict[str, An
     return sets, expected
 
 
-def main(split: str, folder: str) -> None:
+def write_rows(split: str, folder: str) -> None:
     for part in "questions", "claims":
         lines = (f"{json.dumps(row)}\n" for row in rows_of(split, part))
         (Path(folder) / f"{part}-{split}.jsonl").write_text("".join(lines), encoding="utf-8")
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    write_rows(*sys.argv[1:])

@@ -15,7 +15,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from document_rows import document_sets
+from document_rows import document_sets, write_rows
 from summary_rows import summary_sets
 
 from nspdsl.claims.gaps import is_from_a_claim
@@ -107,16 +107,15 @@ def mawps_test(data: Path) -> list[QaExample]:
 def claims_for_gates(data: Path) -> list[NliExample]:
     rng, here = random.Random(0), Path(__file__).parent / "data"
     summaries = data / "ragtruth/summary_dev.jsonl"
-    wordy = [row for row in read_nli(summaries) if not any(map(str.isdigit, row.hypothesis))]
-    unfaithful = [row for row in wordy if row.marked]
     on_documents = list(document_claims(filter(is_held_out, bundled_documents()), rng))
     on_documents = sorted(rng.sample(on_documents, GATE_CLAIMS), key=lambda row: row.premise)
+    everyday = [row for part in ("dev", "gates") for own in document_sets(part)[0].values() for row in own]
+    sets = summary_sets(summaries)
     return [
-        *(row for own in summary_sets(summaries).values() for row in own),
-        *unfaithful,
-        *rng.sample([row for row in wordy if not row.marked], len(unfaithful)),
+        *(row for own in sets.values() for row in own),
+        *(row for row in summary_sets(summaries, seed=1)["swapped"] if row not in sets["swapped"]),
         *on_documents,
-        *(row for own in document_sets("dev")[0].values() for row in own),
+        *sorted(everyday, key=lambda row: row.premise),
         *(row for path in sorted(here.glob("*_dev*.jsonl")) for row in read_nli(path)),
     ]
 
@@ -183,6 +182,8 @@ def main(data: Path, out: Path, stage: int) -> None:
     unseen = sorted(filter(is_held_out, documents), key=lambda document: zlib.crc32(document.text.encode()))
     asked = [row for document in unseen for row in document.questions()]
     gate = {"drop": drop_held_out, "tatqa": tatqa_held_out, "documents": asked[:GATE_QUESTIONS]}
+    write_rows("gates", str(out))
+    gate["everyday"] = read_answered(out / "questions-gates.jsonl")[0]
     write(out / "gate.jsonl", [replace(row, kind=name) for name, own in gate.items() for row in own])
     read = {
         name: [row for row in parts[name] if not is_from_a_claim(row.question)] for name in PREDICTOR_ROWS

@@ -7,6 +7,8 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
+import torch
+
 from nspdsl.batching import in_batches
 from nspdsl.claims.figures import Probabilities
 from nspdsl.claims.gates import ClaimGates
@@ -18,7 +20,7 @@ from nspdsl.language import Language
 from nspdsl.settings import NliSettings, updated
 from nspdsl.writers import ProgramWriter
 from nspdsl.writers.chat import Chat, as_writer
-from nspdsl.writers.choice import MIN_SCORE, checked_score
+from nspdsl.writers.choice import checked_score
 
 from .models.classifier import Classifier
 from .runtime.adapters import merge_adapter
@@ -30,6 +32,8 @@ from .writers.conditions import ConditionWriter
 from .writers.decoder import DecoderWriter
 
 _CLASSIFIER_BATCH = 16
+# On a processor, pairs of more characters than this lose more to padding than a batch saves.
+_SHORT_PAIR = 400
 
 
 class Verifier(ClaimPipeline):
@@ -46,14 +50,14 @@ class Verifier(ClaimPipeline):
         precision: str,
         expert: str,
         writer: ProgramWriter | None = None,
-        min_score: float = MIN_SCORE,
+        min_score: float | None = None,
     ) -> None:
         self.folder = folder
         self.device = choose_device(device)
         self.precision = choose_precision(precision, self.device)
         language = language or Language()
         self.settings = updated(NliSettings(), folder.config["settings"])
-        policy, min_score = self._resolve(expert), checked_score(min_score)
+        policy, min_score = self._resolve(expert), None if min_score is None else checked_score(min_score)
         own = ConditionWriter if folder.writes_conditions else DecoderWriter
         super().__init__(
             writer or own(folder, self.settings.decoder, language, self.device, self.precision),
@@ -74,7 +78,7 @@ class Verifier(ClaimPipeline):
         language: Language | None = None,
         precision: str = "auto",
         writer: ProgramWriter | Chat | None = None,
-        min_score: float = MIN_SCORE,
+        min_score: float | None = None,
     ) -> Verifier:
         """`model` is a folder or a hub name, and by default the shipped model.
 
@@ -88,7 +92,10 @@ class Verifier(ClaimPipeline):
     @keeping_random_state()
     def classifier(self) -> Classifier:
         weights = self.folder.weights("classifier")
-        classifier = Classifier(self.settings.classifier, adapted=weights is not None, for_training=False)
+        dtype = "auto" if weights is None else torch.float32
+        classifier = Classifier(
+            self.settings.classifier, weights is not None, for_training=False, dtype=dtype
+        )
         if weights is not None:
             merge_adapter(classifier, weights, self.settings.classifier)
         quantize_for_inference(
@@ -97,9 +104,17 @@ class Verifier(ClaimPipeline):
         return classifier
 
     def classify(self, pairs: list[TextPair]) -> Sequence[Probabilities]:
-        probabilities = self.classifier.probabilities
+        def size(pair: TextPair) -> int:
+            return sum(map(len, pair))
+
+        def answer(batch: list[TextPair]) -> list[Probabilities]:
+            is_split = self.device.type == "cpu" and size(batch[-1]) > _SHORT_PAIR
+            parts = [[pair] for pair in batch] if is_split else [batch]
+            return [each for part in parts for each in classifier.probabilities(part)]
+
+        classifier = self.classifier
         with computing_in(self.precision, self.device):
-            return in_batches(pairs, lambda pair: sum(map(len, pair)), probabilities, _CLASSIFIER_BATCH)
+            return in_batches(pairs, size, answer, _CLASSIFIER_BATCH)
 
     def _resolve(self, expert: Policy | str) -> Policy:
         if expert not in tuple(Policy):

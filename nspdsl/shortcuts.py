@@ -26,20 +26,24 @@ def ask(
     passage: str, question: str, *, writer: ProgramWriter | Chat | None = None, min_score: float = MIN_SCORE
 ) -> Response:
     """The answer of the shipped model, or of a `writer`, which may be any function from messages to text."""
-    response: Response = _predict(load_answerer, writer, min_score, passage, question)
+    response: Response = _predict(load_answerer, writer, checked_score(min_score), passage, question)
     return response
 
 
 def verify(
-    premise: str, hypothesis: str, *, writer: ProgramWriter | Chat | None = None, min_score: float = MIN_SCORE
+    premise: str,
+    hypothesis: str,
+    *,
+    writer: ProgramWriter | Chat | None = None,
+    min_score: float | None = None,
 ) -> Verdict:
     """The verdict of the shipped model, or of a `writer`, as for `ask`."""
+    min_score = None if min_score is None else checked_score(min_score)
     verdict: Verdict = _predict(load_verifier, writer, min_score, premise, hypothesis)
     return verdict
 
 
-def _predict(load: Callable[..., Any], writer: Any, min_score: float, *texts: str) -> Any:
-    checked_score(min_score)
+def _predict(load: Callable[..., Any], writer: Any, min_score: float | None, *texts: str) -> Any:
     writer = as_writer(writer)
     with _LOADING:
         if (key := (load, writer is None)) not in _LOADED:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import torch
@@ -10,18 +10,23 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from nspdsl.features.v1.answer_gate import ANSWER_FEATURES, answer_features, floored_log, with_logs
 from nspdsl.features.v2.answer_gate import COVERAGE_FEATURES, coverage_features
+from nspdsl.features.v2.drafts import RESULT_FEATURES, result_features
 from nspdsl.questions.pipeline import ExpertOutputs
 from nspdsl.questions.response import AnswerExpert, Candidate
+
+from ..runtime.solver import minimize
+from .ranker import DraftRanker
 
 # The weights' prior variance. The text has a hundred times the features, which must each count for less.
 _VARIANCES = {"text": 0.002, "answers": 2.0, "types": 2.0}
 _COVERAGE_SPREAD = 0.6
+_RESULT_SPREAD = 0.3
 # What one row adds to the precision of a typical weight.
 _KNOWLEDGE_OF_A_ROW = 0.03
 
 
-# The experts' outputs for a question, and the F1 of each one's answer.
-LabelledOutputs = tuple[ExpertOutputs, list[float]]
+# The experts' outputs for a question, and the F1 of each answer and each draft, by its expert and program.
+LabelledOutputs = tuple[ExpertOutputs, Mapping[tuple[AnswerExpert, str | None], float]]
 
 
 class AnswerGate(torch.nn.Module):
@@ -35,29 +40,36 @@ class AnswerGate(torch.nn.Module):
         self._spreads = torch.tensor([*spreads, 2.0])
         self.weights = torch.nn.Parameter(torch.zeros(len(self._spreads), len(AnswerExpert)))
         self.coverage = torch.nn.Parameter(torch.zeros(COVERAGE_FEATURES, len(AnswerExpert)))
+        self.results = torch.nn.Parameter(torch.zeros(RESULT_FEATURES, len(AnswerExpert)))
+        self.ranker = DraftRanker()
 
     def fit(self, labelled: Sequence[LabelledOutputs], steps: int, rows_seen: int = 0) -> AnswerGate:
         """Binary cross-entropy on which experts were right. Convex and small, so solved outright.
 
         The weights stay near those that it has, the more so the more `rows_seen` those came from.
         """
-        features = torch.stack([self._features_of(each) for each, _ in labelled])
-        targets = torch.tensor([f1 for _, f1 in labelled])
         prior, stiffness = self._all_weights().detach().clone(), 1 + _KNOWLEDGE_OF_A_ROW * rows_seen
-        solver = torch.optim.LBFGS(self.parameters(), max_iter=steps, line_search_fn="strong_wolfe")
+        drafts = [
+            (each, [f1[AnswerExpert.PROGRAM, pool.result.program] for pool in each.votes.pools])
+            for each, f1 in labelled
+        ]
+        self.ranker.fit(drafts, steps, stiffness)
+        ranked = [(self.ranker.ranked(each), f1) for each, f1 in labelled]
+        features = torch.stack([self._features_of(each) for each, _ in ranked])
+        targets = torch.tensor(
+            [[f1[own.expert, own.program] for own in each.candidates] for each, f1 in ranked]
+        )
 
         def loss() -> torch.Tensor:
-            solver.zero_grad()
             total = binary_cross_entropy_with_logits(self._logits(features), targets, reduction="sum")
-            total = (total + stiffness * (self._all_weights() - prior).square().sum() / 2) / len(labelled)
-            torch.autograd.backward(total)
-            return total
+            return (total + stiffness * (self._all_weights() - prior).square().sum() / 2) / len(labelled)
 
-        solver.step(loss)  # type: ignore[no-untyped-call]
+        minimize(loss, [self.weights, self.coverage, self.results], steps)
         return self
 
     @torch.inference_mode()
     def scored(self, outputs: ExpertOutputs) -> list[Candidate]:
+        outputs = self.ranker.ranked(outputs)
         scores = self._logits(self._features_of(outputs)[None])[0].sigmoid().tolist()
         return [
             replace(each, score=value if each.answer else 0.0)
@@ -69,7 +81,7 @@ class AnswerGate(torch.nn.Module):
         return guesses + scaled @ self._all_weights()
 
     def _all_weights(self) -> torch.Tensor:
-        return torch.cat([self.weights, self.coverage])
+        return torch.cat([self.weights, self.coverage, self.results])
 
     def _features_of(self, outputs: ExpertOutputs) -> torch.Tensor:
         """First each expert's logit under an untrained gate, to which the layer adds."""
@@ -99,7 +111,10 @@ class AnswerGate(torch.nn.Module):
         coverage = coverage_features(
             outputs.prepared, program.program or "NULL", program.value, weights, place, outputs.absence
         )
-        spread = _COVERAGE_SPREAD * ("answers" in self._inputs)
+        result = result_features(outputs.prepared, program.program or "NULL", program.value, program.unit)
+        of_answers = torch.cat(
+            [torch.tensor(coverage) * _COVERAGE_SPREAD, torch.tensor(result) * _RESULT_SPREAD]
+        )
         return torch.cat(
-            [torch.tensor(guesses) / 2, features * self._spreads, torch.tensor(coverage) * spread]
+            [torch.tensor(guesses) / 2, features * self._spreads, of_answers * ("answers" in self._inputs)]
         )

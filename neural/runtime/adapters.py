@@ -15,7 +15,7 @@ _ADAPTER_GAIN = 2
 _IN_BLOCK = re.compile(r"\.\d+\.")
 _DOWN, _UP = ".lora_A.weight", ".lora_B.weight"
 # Heads that a folder of format 1 may lack, or a model. They start at zero, where they change no answer.
-_OPTIONAL_HEADS = "hints.", "absence.", "coverage", "clause_head.", "pointer.tables."
+_OPTIONAL_HEADS = "hints.", "absence.", "coverage", "results", "ranker.", "clause_head.", "pointer.tables."
 
 
 def make_trainable(model: Any, settings: PartSettings, for_training: bool = True) -> None:

@@ -20,7 +20,13 @@ _FOLDS = 4
 
 def with_f1(outputs: Sequence[ExpertOutputs], examples: Sequence[QaExample]) -> list[LabelledOutputs]:
     return [
-        (each, [score_of(candidate, example)[1] for candidate in each.candidates])
+        (
+            each,
+            {
+                (own.expert, own.program): score_of(own, example)[1]
+                for own in (*each.candidates, *(pool.result for pool in each.votes.pools))
+            },
+        )
         for each, example in zip(outputs, examples, strict=True)
     ]
 
@@ -50,6 +56,6 @@ def cross_validated_f1(
         rows = [(row, fold_of[passage] == fold) for row, passage in zip(labelled, passages, strict=True)]
         gate = fit_gate([row for row, is_tested in rows if not is_tested], settings, start, rows_seen)
         for outputs, f1 in (row for row, is_tested in rows if is_tested):
-            candidates = gate.scored(outputs)
-            scores.append(f1[candidates.index(best_of(candidates))])
+            best = best_of(gate.scored(outputs))
+            scores.append(f1[best.expert, best.program])
     return scores

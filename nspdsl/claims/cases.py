@@ -86,7 +86,8 @@ def split_cases(prepared: Prepared, limit: int, count_tokens: Callable[[str], in
         cases.append(ClaimInput(prepared, span, subject, tuple(gaps), tuple(questions), condition, evidence))
         # Its figures stay behind, since they may be wrong.
         opening = plain(hypothesis.text[span.start : gaps[0].figure.start]) + "." if gaps else claim
-        last = subject or ("" if _PRONOUN.match(claim) else opening if len(opening.split()) > 1 else claim)
+        opening = opening if len(opening.split()) > 1 else _without_figures(hypothesis, span, gaps)
+        last = subject or ("" if _PRONOUN.match(claim) else opening)
     return cases
 
 

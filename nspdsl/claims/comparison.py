@@ -143,6 +143,8 @@ class _Numbers:
             return call("=", quantity, claimed) if is_loose else NEVER, NEVER
         if known and not stated and not self._source and self._is_on_terms():
             return self._equal(quantity, claimed), programs_for(quantity, claimed, known, None)[1]
+        if self._restates_a_limit(known):
+            known = stated = None
         if known or stated:
             return programs_for(quantity, claimed, known, stated)
         entailed = self._equal(quantity, claimed)
@@ -201,6 +203,20 @@ class _Numbers:
             )
         return _opposite(quantity) if is_opposite else quantity
 
+    def _restates_a_limit(self, known: Bound | None) -> bool:
+        """As "carries up to 540" does, which a limit of 450 refutes, though 450 is up to 540."""
+        if not (
+            self._source
+            and self._figure.qualifier == "up to"
+            and _follows(self._figure, self._claim, "up to")
+        ):
+            return False
+        return (
+            known == BOUNDS["up to"]
+            if known
+            else bool(self._source.row or _A_LIMIT.search(self._gap.question))
+        )
+
     def _is_on_terms(self) -> bool:
         """Whether its bounded figures read as a contract's limits, which one computes with as they stand."""
         return all(tag.qualifier not in ("over", "under") for tag in self._operands())
@@ -220,7 +236,7 @@ class _Numbers:
                 else None
             )
         # "Over 64 hectares" and "hand over 40%" state no bound, if that is the very figure.
-        is_span = _follows_over(figure, self._claim) and self._value == figure.value
+        is_span = _follows(figure, self._claim, "over") and self._value == figure.value
         is_hedged = any(tag.qualifier for tag in self._operands())
         return None if is_span and not is_hedged else BOUNDS.get(figure.qualifier)
 
@@ -357,14 +373,20 @@ def _is_negated(tag: Tag, source: str) -> bool:
 def _is_negated_too(quantity: Node, prepared: Prepared) -> bool:
     """Whether the claim may only repeat a denial of the premise's."""
     tags = filter(None, (prepared.tag_of(symbol) for symbol in symbols_in(quantity) if symbol[0] == "M"))
-    return any(NEGATION.search(prepared.sources[0], max(tag.start - 150, 0), tag.end + 80) for tag in tags)
+    premise = prepared.sources[0]
+    # The "no" of "no more than 20" is in the figure's qualifier already.
+    return any(
+        NEGATION.search(premise, max(tag.start - 150, 0), qualifier_start(premise, tag.start))
+        or NEGATION.search(premise, tag.start, tag.end + 80)
+        for tag in tags
+    )
 
 
 def _is_a_span(tag: Tag, source: str, functions: frozenset[str] | set[str] = frozenset()) -> bool:
     """A figure such as "over 6 months", or "spread over 4 sites" in a rate, is as often a span as a bound."""
     is_a_period = bool({CALENDAR, CLOCK} & {*kinds_of(tag.unit)}) if tag.unit else False
-    return _follows_over(tag, source) and bool(functions & {"mul", "div"} or (is_a_period and functions))
+    return _follows(tag, source, "over") and bool(functions & {"mul", "div"} or (is_a_period and functions))
 
 
-def _follows_over(tag: Tag, source: str) -> bool:
-    return source[max(tag.start - 6, 0) : tag.start].rstrip().lower().endswith("over")
+def _follows(tag: Tag, source: str, words: str) -> bool:
+    return source[max(tag.start - len(words) - 2, 0) : tag.start].rstrip().lower().endswith(words)

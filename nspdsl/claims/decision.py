@@ -61,11 +61,7 @@ def decide_claim(
     case, ruling = reading.case, _ruling(reading, findings, words, gate, min_score)
     programs = [each.comparison.programs if each.comparison else (NEVER, NEVER) for each in findings]
     pools = reading.condition.pools if reading.condition else ()
-    if (
-        pools
-        and pools[0].weight >= 0.5
-        and (not findings or ruling.label is not Label.ENTAILMENT or pools[0].result[1])
-    ):
+    if pools and pools[0].weight >= 0.5 and (ruling.label is not Label.ENTAILMENT or pools[0].result[1]):
         programs.append((pools[0].result[0], negate(pools[0].result[0])))
     entailed, contradicted = (
         _joined("&", [each for each, _ in programs]),
@@ -133,9 +129,7 @@ def _ruling(
         )
     scores = _label_scores(reading, findings, words, gate)
     label = max(scores, key=scores.__getitem__)
-    label = (
-        Label.NEUTRAL if findings and label is Label.CONTRADICTION and scores[label] < min_score else label
-    )
+    label = Label.NEUTRAL if label is Label.CONTRADICTION and scores[label] < min_score else label
     is_computed = reading.condition_weight(label is Label.ENTAILMENT) >= 0.5 and label is not Label.NEUTRAL
     expert = ClaimExpert.CLASSIFIER if words and not is_computed else ClaimExpert.PROGRAM
     is_scored = words or all(votes.has_probabilities for votes in reading.votes)
@@ -152,7 +146,7 @@ def _ruling(
                 f'the source doesn\'t settle "{figure.gap.figure.text}"' + (f": {cause}" if cause else ""),
             )
     if label is Label.NEUTRAL:
-        reason: str | None = (
+        reason: str | None = (reading.condition and reading.condition.fault) or (
             "its figures are supported, but its words don't follow"
             if findings
             else "no program applies"
@@ -178,14 +172,14 @@ def _label_scores(
     words: ClassifierOutput | None,
     gate: ClaimGate | None,
 ) -> Probabilities:
-    if words and gate:
+    if words and gate and findings:
         return dict(zip(Label, gate.probabilities(*words_inputs(reading, findings, words)), strict=True))
     true, false = (min(reading.condition_weight(truth), 1.0) for truth in (True, False))
-    if words and max(true, false) < 0.5:
-        is_copied = not any(
-            each.comparison and isinstance(each.comparison.quantity, Call) for each in findings
-        )
-        if not findings or (is_copied and words.probabilities[Label.ENTAILMENT] < 1 - SURE):
+    if words and not findings and max(true, false) < max(0.5, min(max(words.probabilities.values()), SURE)):
+        return words.probabilities
+    if words and max(true, false) < 0.5 and words.probabilities[Label.ENTAILMENT] < 1 - SURE:
+        computed = (each.comparison and isinstance(each.comparison.quantity, Call) for each in findings)
+        if not any(computed):
             return words.probabilities
     true = 1 - false if findings else true
     return {Label.NEUTRAL: max(1 - true - false, 0.0), Label.ENTAILMENT: true, Label.CONTRADICTION: false}

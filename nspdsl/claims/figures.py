@@ -17,8 +17,6 @@ Probabilities = Mapping[Label, float]
 
 # A classifier that is this sure counts without a fitted gate.
 SURE: Final = 0.9
-_LIKELY: Final = 0.5
-_FEW_FIGURES: Final = 8
 _COUNTED: Final = {"add", "avg", "diff"}
 
 
@@ -30,32 +28,28 @@ class FigureRuling(NamedTuple):
     comparison: Comparison | None
 
 
-def status_inputs(
-    claim: ClaimDrafts, reading: GapDrafts, words: Probabilities | None
-) -> tuple[list[float], list[bool]]:
-    """The gate's features, and the statuses that some program stands behind. `words` are the classifier's."""
+def status_inputs(claim: ClaimDrafts, reading: GapDrafts, words: Probabilities | None) -> list[float]:
+    """The gate's features. `words` are the classifier's."""
     premise = claim.case.prepared.documents[0]
 
     def side(status: Status) -> Side:
         if (found := reading.best(status)) is None:
             return Side()
-        return side_of(found, premise, sum(pool.weight for pool in reading.pools(status)[:1]))
+        weight = sum(pool.weight for pool in reading.pools(status)[:1])
+        return side_of(found, premise)._replace(weight=weight, is_shown=found is reading.likeliest)
 
     others = [each for each in claim.figures if each is not reading]
     doubt = max((each.weight(Status.REFUTED) for each in others), default=0.0)
     weights = [*map(reading.weight, Status), reading.votes.null_probability, doubt]
     sides, values = (side(Status.SUPPORTED), side(Status.REFUTED)), [each.gap.figure.value for each in others]
     gap, labels = reading.gap, [words[label] for label in Label] if words else None
-    features = status_features(
+    return status_features(
         gap.figure, gap.question, gap.is_period, sides, weights, reading.likenesses, premise, values, labels
     )
-    # Among many figures, the right program may be in no draft, so an unlikely rival shows nothing.
-    can_refute = sides[1].weight > (_LIKELY if len(premise.tags) > _FEW_FIGURES else 0)
-    return features, [reading.best(Status.SUPPORTED) is not None, True, can_refute]
 
 
-def side_of(found: Comparison, premise: Document, weight: float = 0.0) -> Side:
-    return Side(weight, found.expected, found.operands(premise), isinstance(found.quantity, Call))
+def side_of(found: Comparison, premise: Document) -> Side:
+    return Side(0.0, found.expected, found.operands(premise), isinstance(found.quantity, Call), found.unit)
 
 
 def find_statuses(
@@ -79,8 +73,8 @@ def _finding(
     gate: ClaimGate | None,
     min_score: float,
 ) -> FigureRuling:
-    if gate and not _is_restated(claim, reading, words):
-        scores = dict(zip(Status, gate.probabilities(*status_inputs(claim, reading, words)), strict=True))
+    if gate:
+        scores = dict(zip(Status, gate.probabilities(status_inputs(claim, reading, words)), strict=True))
     else:
         # Drafts that disagree on what the source gives don't add up to a refutation.
         supported, refuted = (
@@ -93,7 +87,8 @@ def _finding(
             Status.REFUTED: refuted,
         }
     status = max(scores, key=scores.__getitem__)
-    status = status if scores[status] >= min_score else Status.UNSUPPORTED
+    # However likely it is, a status needs a program to show for it.
+    status = status if scores[status] >= min_score and reading.best(status) else Status.UNSUPPORTED
     unsettled = reading.votes.pools[0].result if reading.votes.pools else None
     found = (
         reading.best(status)
@@ -101,22 +96,6 @@ def _finding(
         else None
     )
     return FigureRuling(status, scores[status] if gate or reading.votes.has_probabilities else None, found)
-
-
-def _is_restated(claim: ClaimDrafts, reading: GapDrafts, words: Probabilities | None) -> bool:
-    """Whether both models find the claim in a short source, with one of its figures in the gap.
-
-    The gate is fitted mostly on long sources, and doubts too much here.
-    """
-    found, is_short = reading.likeliest, len(claim.case.prepared.documents[0].tags) <= _FEW_FIGURES
-    return bool(
-        is_short
-        and words
-        and words[Label.ENTAILMENT] >= SURE
-        and found
-        and isinstance(found.quantity, Symbol)
-        and any(pool.result is found and pool.weight > _LIKELY for pool in reading.votes.pools)
-    )
 
 
 def _lent(

@@ -89,21 +89,34 @@ def gaps_in(hypothesis: Document, span: Span) -> list[Gap]:
         if not any(m.start <= tag.start < m.end for m, _ in multiples)
     ]
     return [
-        _gap(_as_range_end(tag, tags, text), blank, text, span)
+        _gap(_as_range_end(tag, tags, text), blank, _with_restatement(tag, tags, text), text, span)
         for tag, blank in sorted([*hidden, *multiples], key=lambda each: each[0].start)
         if tag.row or not tag.column
     ]
 
 
-def _gap(figure: Tag, blank: str, text: str, span: Span) -> Gap:
+def _gap(figure: Tag, blank: str, hidden: Span, text: str, span: Span) -> Gap:
     is_period = figure.type is Type.DATE or blank.endswith("(year)")
     if figure.row:
         place = " in ".join(filter(None, [figure.row, figure.column]))
         return Gap(figure, plain(f"{place} was ") + f" {blank}.", 0, is_period)
-    question = plain(text[span.start : figure.start] + "\0" + text[figure.end : span.end]).replace(
+    question = plain(text[span.start : hidden.start] + "\0" + text[hidden.end : span.end]).replace(
         "\0", blank, 1
     )
     return Gap(figure, question, direction_of(figure, text) if figure.symbol else 0, is_period)
+
+
+def _with_restatement(figure: Tag, tags: Sequence[Tag], text: str) -> Span:
+    """In "thirty (30) days", either figure would give the other away."""
+    for first, second in pairwise(tags):
+        is_bracketed = text[first.end : second.start] == " (" and text.startswith(")", second.end)
+        if (
+            is_bracketed
+            and figure in (first, second)
+            and (first.value, first.unit) == (second.value, second.unit)
+        ):
+            return Span(first.start, second.end + 1)
+    return Span(figure.start, figure.end)
 
 
 def _as_range_end(figure: Tag, tags: Sequence[Tag], text: str) -> Tag:

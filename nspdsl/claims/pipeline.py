@@ -1,6 +1,7 @@
 """Checks claims figure by figure, with a writer's programs."""
 
 from collections.abc import Iterable, Sequence
+from typing import Final
 
 from nspdsl.claims.cases import ClaimInput, split_cases
 from nspdsl.claims.decision import ClassifierOutput, classified, decide_claim
@@ -15,6 +16,10 @@ from nspdsl.tagging import Prepared, prepare
 from nspdsl.writers import ProgramWriter
 from nspdsl.writers.choice import MIN_SCORE, checked_score
 
+# Among many figures a wrong program is never far, so silence is worth more.
+_FEW_FIGURES: Final = 8
+_MIN_SCORE_AMONG_MANY: Final = 0.75
+
 
 class ClaimPipeline:
     """The programs alone, over any writer. `nspdsl.neural.Verifier` adds the classifier and fitted gates."""
@@ -22,9 +27,10 @@ class ClaimPipeline:
     has_classifier = False
 
     def __init__(
-        self, writer: ProgramWriter, language: Language | None = None, min_score: float = MIN_SCORE
+        self, writer: ProgramWriter, language: Language | None = None, min_score: float | None = None
     ) -> None:
-        self.writer, self.language, self.min_score = writer, language or Language(), checked_score(min_score)
+        self.writer, self.language = writer, language or Language()
+        self.min_score = None if min_score is None else checked_score(min_score)
         self.gates, self.policy = ClaimGates(), Policy.PROGRAM
 
     def predict(self, premise: str, hypothesis: str) -> Verdict:
@@ -65,11 +71,17 @@ class ClaimPipeline:
 
     def statuses(self, reading: ClaimDrafts, words: ClassifierOutput | None) -> list[FigureRuling]:
         return find_statuses(
-            reading, words and words.probabilities, self.gates.figures, self.min_score, self.language
+            reading,
+            words and words.probabilities,
+            self.gates.figures,
+            self._min_score_for(reading),
+            self.language,
         )
 
     def decide(self, reading: ClaimDrafts, words: ClassifierOutput | None) -> Claim:
-        return decide_claim(reading, self.statuses(reading, words), words, self.gates.words, self.min_score)
+        return decide_claim(
+            reading, self.statuses(reading, words), words, self.gates.words, self._min_score_for(reading)
+        )
 
     def classified(self, cases: Sequence[ClaimInput]) -> list[Claim]:
         """By the classifier alone."""
@@ -84,3 +96,9 @@ class ClaimPipeline:
     def classify(self, pairs: list[TextPair]) -> Sequence[Probabilities]:
         """Each label's probability, for pairs of a premise and a claim."""
         raise InputError("there is no classifier: use nspdsl.neural.Verifier")
+
+    def _min_score_for(self, reading: ClaimDrafts) -> float:
+        if self.min_score is not None:
+            return self.min_score
+        is_long = len(reading.case.prepared.documents[0].tags) > _FEW_FIGURES
+        return _MIN_SCORE_AMONG_MANY if self.gates.figures and is_long else MIN_SCORE

@@ -8,6 +8,7 @@ from fractions import Fraction
 from typing import Final
 
 from nspdsl.claims.cases import ClaimInput
+from nspdsl.claims.changes import in_time_order
 from nspdsl.claims.comparison import Comparison, compare
 from nspdsl.claims.gaps import Gap
 from nspdsl.claims.labels import Status
@@ -16,6 +17,7 @@ from nspdsl.evidence.likeness import Likeness, likenesses
 from nspdsl.language import Language, Node, Symbol, run, unparse
 from nspdsl.language.rewriting import rename, symbols_in, without_idle_calls
 from nspdsl.tagging import Tag
+from nspdsl.tagging.directions import is_over_time
 from nspdsl.values import Date, magnitude
 from nspdsl.writers import Drafts
 from nspdsl.writers.choice import Pool, Votes, run_drafts
@@ -95,7 +97,10 @@ def _reading(
     def execute(program: Node) -> tuple[Comparison, object] | None:
         if (quantity := _in_claim(program, question, others)) is None:
             return None
-        found = compare(without_idle_calls(quantity, case.prepared, language), gap, case.prepared, language)
+        quantity = without_idle_calls(quantity, case.prepared, language)
+        if gap.direction and is_over_time(gap.figure, case.prepared.sources[1]):
+            quantity = in_time_order(quantity, case.prepared.documents[0])
+        found = compare(quantity, gap, case.prepared, language)
         return found, (found.status, found.expected)
 
     alike, by_symbol = _likenesses(question), case.prepared.documents[0].by_symbol

@@ -37,7 +37,13 @@ class Models:
     precision: options.Precision = "auto"
     min_score: Annotated[
         float | None,
-        typer.Option(min=0, max=1, metavar="P", help="Give no result that scores under this. Default: 0.5."),
+        typer.Option(
+            min=0,
+            max=1,
+            metavar="P",
+            help="Give no result that scores under this. "
+            "Default: 0.5, or 0.75 for a claim's figure where the source has more than eight.",
+        ),
     ] = None
     writer: Annotated[
         str | None,

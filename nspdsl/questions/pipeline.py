@@ -60,8 +60,9 @@ class QuestionPipeline:
         return [self.response(outputs) for outputs in self.run_experts(inputs)]
 
     def response(self, outputs: ExpertOutputs) -> Response:
-        prepared, programs = outputs.prepared, (candidate.program for candidate in outputs.candidates)
-        candidates = [worded(candidate, prepared, self.language) for candidate in self.scored(outputs)]
+        prepared, scored = outputs.prepared, self.scored(outputs)
+        programs = (candidate.program for candidate in scored)
+        candidates = [worded(candidate, prepared, self.language) for candidate in scored]
         if year := lacking_year(prepared):
             candidates = list(map(_doubted, candidates))
         response = Response.of(candidates, self.min_score, Trace.of(prepared, programs, self.language))

@@ -1,6 +1,9 @@
+import math
+
 import pytest
 
 import nspdsl
+from nspdsl.claims.figures import status_inputs
 from nspdsl.claims.gates import ClaimGate, ClaimGates
 from nspdsl.claims.labels import Label
 from nspdsl.claims.pipeline import ClaimPipeline
@@ -158,8 +161,77 @@ def test_the_classifier_cannot_entail_a_figure_that_nothing_checked():
     assert pipeline.predict(SAM, "He had pennies.").label == "entailment"
 
 
-def test_a_gate_gives_nothing_to_a_status_that_no_program_shows():
-    gate = ClaimGate([[1.0, 0.0]], [[0.0, 0.0, 9.0], [0.0, 0.0, 0.0], [0.0, 0.0, 0.0]])
-    assert gate.probabilities([1.0], [False, True, True]) == [0.0, 0.5, 0.5]
+def with_a_gate(premise, claim, drafts, odds, **options):
+    """One that gives the statuses those odds, whatever it sees."""
+    pipeline = ClaimPipeline(Scripted(drafts), **options)
+    [reading] = pipeline.read(pipeline.cases(nspdsl.prepare(premise=premise, hypothesis=claim)))
+    blank = [0.0] * len(status_inputs(reading, reading.figures[0], None))
+    pipeline.gates = ClaimGates(ClaimGate([[*blank, math.log(each)] for each in odds]))
+    pipeline.writer = Scripted(drafts)
+    return pipeline.predict(premise, claim).figures[0]
+
+
+def test_a_status_needs_a_program_however_sure_the_gate_is():
+    figure = with_a_gate(SAM, "He has 7.", {"diff(N1,N2)": 0.7}, (90, 2, 8))
+    assert (figure.status, figure.score) == ("unsupported", pytest.approx(0.02))
+
+
+@pytest.mark.parametrize(
+    ("more", "options", "status"),
+    [(0, {}, "refuted"), (9, {}, "unsupported"), (9, {"min_score": 0.5}, "refuted")],
+)
+def test_among_many_figures_a_status_needs_a_higher_score(more, options, status):
+    premise = SAM + " Ann had 40." * more
+    assert with_a_gate(premise, "He has 7.", {"diff(N1,N2)": 0.7}, (2, 1, 7), **options).status == status
+
+
+def test_a_damaged_gate_is_refused():
     with pytest.raises(nspdsl.InputError, match="damaged"):
-        ClaimGates.read({"figures": {"weights": []}})
+        ClaimGate([[1.0, 0.0]] * 3).probabilities([1.0, 2.0])
+    with pytest.raises(nspdsl.InputError, match="damaged"):
+        ClaimGates.read({"figures": {"rows": []}})
+
+
+@pytest.mark.parametrize(
+    ("claim", "questions"),
+    [
+        ("Notice is thirty (30) days.", ["Notice is ___ days."] * 2),
+        ("It cost $4.2 million ($4,200,000).", ["It cost $___."] * 2),
+        ("It sold 40 (40%) of them.", ["It sold ___ (40%) of them.", "It sold 40 (___%) of them."]),
+    ],
+)
+def test_a_figure_is_hidden_with_its_restatement(claim, questions):
+    [case] = ClaimPipeline(Scripted()).cases(nspdsl.prepare(premise=SAM, hypothesis=claim))
+    assert [gap.question for gap in case.gaps] == questions
+
+
+def test_the_claim_that_a_pronoun_leans_on_leaves_its_figures_behind():
+    text = "About 57 units were sold by South. They were 57 in all."
+    cases = ClaimPipeline(Scripted()).cases(nspdsl.prepare(premise=SAM, hypothesis=text))
+    assert cases[1].questions[0].local.sources[1] == "About units were sold by South. They were ___ in all."
+
+
+@pytest.mark.parametrize("program", ["diff(N{},N{})", "diff(N{1},N{0})"])
+@pytest.mark.parametrize(
+    ("premise", "symbols"),
+    [
+        ("It went from 55 units to 50.", (1, 2)),
+        ("It went to 50, down from 55.", (1, 2)),
+        ("| Item | 2024 | 2023 |\n|---|---|---|\n| Units | 50 | 55 |", (3, 4)),
+    ],
+)
+def test_a_change_runs_forward_in_time_whatever_the_draft(premise, symbols, program):
+    drafts = {program.format(*symbols): 0.9}
+    assert verify(premise, "It fell by 5.", drafts).label == "entailment"
+    assert verify(premise, "It rose by 5.", drafts).label == "contradiction"
+
+
+def test_a_comparison_keeps_its_drafts_order():
+    verdict = verify("It went from 55 to 50.", "At first it was 5 higher.", {"diff(N1,N2)": 0.9})
+    assert verdict.label == "entailment"
+
+
+@pytest.mark.parametrize(("weight", "label"), [(0.6, "entailment"), (0.95, "contradiction")])
+def test_without_figures_only_a_sure_program_overrules_a_sure_classifier(weight, label):
+    pipeline, _ = with_classifier((0.98, 0.01, 0.01), {"N1<N2": weight})
+    assert pipeline.predict(SAM, "He spent more than he had.").label == label

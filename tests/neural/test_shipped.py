@@ -55,13 +55,10 @@ def test_a_long_premise_and_two_claims_keep_the_whole_inputs_symbols(verifier):
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["kind"])
-def test_figures_as_documents_write_them(verifier, case, request):
-    if "was cut by" in case["hypothesis"]:
-        request.applymarker(pytest.mark.xfail(reason="the decoder is torn over the order of the two rates"))
+def test_figures_as_documents_write_them(verifier, case):
     assert verifier.predict(case["premise"], case["hypothesis"]).label == case["expect"]
 
 
-@pytest.mark.xfail(reason="the decoder is torn between what was spent and what is left")
 def test_a_wrong_copy_in_a_long_premise_is_refuted(verifier):
     filler = " ".join(f"Ferry {number} left the quay on time." for number in range(100, 300))
     assert verifier.predict(f"{filler} {SAM}", "Sam spent 90 pennies.").label == "contradiction"

@@ -16,15 +16,21 @@ from nspdsl.tagging.units import is_currency
 from nspdsl.values import Number, Type, Value, magnitude
 
 _UNLIKE = Likeness(0.0, 0.0, False, False)
+_SLIPS_OF_SCALE = {Fraction(1, 10**power) for power in range(1, 10)}
 
 
 class Side(NamedTuple):
-    """The best program for a status: its `weight` among the drafts, its value, and its operands."""
+    """The best program for a status: its `weight` among the drafts, its value, and its operands.
+
+    It `is_shown` if the classifier read the claim with its figure in the gap.
+    """
 
     weight: float = 0.0
     value: Value | None = None
     operands: Sequence[Tag] = ()
     is_computed: bool = False
+    unit: str | None = None
+    is_shown: bool = False
 
 
 def status_features(
@@ -46,7 +52,8 @@ def status_features(
         *_draft_features(claimed, is_period, sides, weights, likenesses, premise, others),
         *_term_features(question, premise, "")[:3],
         *([*with_logs(labels), 1.0] if labels else [0.0] * 7),
-        *_rivalry_features(claimed, sides, others),
+        *_rivalry_features(claimed, is_period, sides, others),
+        *(each for side in sides for each in _judged_features(side, labels)),
     ]
 
 
@@ -61,7 +68,6 @@ def words_features(
 ) -> list[float]:
     """`truths` weigh the claim's condition as true and as false, and `supports` each of its figures."""
     flags = [
-        not supports,
         is_settled,
         any(side.is_computed for side in sides),
         any(tag.row for side in sides for tag in side.operands),
@@ -70,7 +76,7 @@ def words_features(
         *with_logs(labels),
         *with_logs(truths),
         *map(float, flags),
-        min(supports, default=0.0),
+        min(supports),
         math.log1p(len(premise.text) / 200) / 2,
         *_term_features(pair[1], premise, pair[0]),
     ]
@@ -130,7 +136,15 @@ def _draft_features(
     return list(map(float, [*features, *flags]))
 
 
-def _rivalry_features(claimed: Tag, sides: tuple[Side, Side], others: Sequence[Value]) -> list[float]:
+def _judged_features(side: Side, labels: Sequence[float] | None) -> list[float]:
+    """The classifier's word counts for the side that it read, and a copied figure is more to it."""
+    seen = [1.0, *with_logs([labels[0], labels[2]])] if labels and side.is_shown else [0.0] * 5
+    return [each * flag for flag in (not side.is_computed, side.is_computed) for each in seen]
+
+
+def _rivalry_features(
+    claimed: Tag, is_period: bool, sides: tuple[Side, Side], others: Sequence[Value]
+) -> list[float]:
     """The marks of a figure from the wrong place: loose or repeated support, or a rival next door."""
     support, rival = sides
     pairs = [(ours, theirs) for ours in support.operands for theirs in rival.operands]
@@ -145,6 +159,17 @@ def _rivalry_features(claimed: Tag, sides: tuple[Side, Side], others: Sequence[V
         rival.weight * rival.is_computed,
         rival.weight * (not support.operands),
         support.weight / (support.weight + rival.weight + 1e-3),
+        bool(support.operands) and not support.weight,
+        bool(rival.operands) and rival.unit != claimed.unit,
+        is_period
+        and bool(rival.operands)
+        and _ratio(claimed.value, rival.value) < 0.9
+        and claimed.type is Type.NUMBER,
+        bool(rival.operands) and _ratio(claimed.value, rival.value) < 0.2,
+        rival.is_computed and bool(support.operands) and not support.is_computed,
+        support.is_computed and bool(rival.operands) and not rival.is_computed,
+        _ratio(claimed.value, rival.value) in _SLIPS_OF_SCALE,
+        bool({*support.operands} & {*rival.operands}),
     ]
     return list(map(float, flags))
 

@@ -1,0 +1,50 @@
+"""A rise or a fall runs from the earlier figure to the later, whichever a draft puts first."""
+
+import re
+from fractions import Fraction
+from typing import Final
+
+from nspdsl.language import Call, Node, Symbol
+from nspdsl.language.rewriting import call
+from nspdsl.tagging import Tag
+from nspdsl.tagging.document import Document
+
+_FROM: Final = re.compile(r"\bfrom \Z")
+_TO: Final = re.compile(r"\bto \Z")
+_THEN_TO: Final = re.compile(r"(?: [a-z]+){0,3} to ")
+_THEN_FROM: Final = re.compile(r"(?: [a-z]+){0,3},? (?:up |down )?from ")
+_LOOK_BACK: Final = 6
+
+
+def in_time_order(quantity: Node, premise: Document) -> Node:
+    """With the later figure first, if it is a change between two whose order the premise shows."""
+    match quantity:
+        case Call("convert" | "round" as name, (change, *rest)):
+            return call(name, in_time_order(change, premise), *rest)
+        case Call("diff" | "growth" as name, (Symbol() as one, Symbol() as other)):
+            first, second = (premise.by_symbol.get(each.name) for each in (one, other))
+            if first and second and _is_earlier(first, second, premise.text):
+                return call(name, other, one)
+    return quantity
+
+
+def _is_earlier(one: Tag, other: Tag, text: str) -> bool:
+    # A cost that is written as negative falls as its figure rises.
+    if not all(isinstance(tag.value, int | Fraction) and tag.value > 0 for tag in (one, other)):
+        return False
+    if one.row or other.row:
+        before, after = one.period, other.period
+        return bool(
+            one.row == other.row
+            and before
+            and after
+            and before.year
+            and after.year
+            and before.year < after.year
+        )
+    first, second = sorted((one, other), key=lambda tag: tag.start)
+    lead, link = (_FROM, _THEN_TO) if first is one else (_TO, _THEN_FROM)
+    return bool(
+        lead.search(text, max(first.start - _LOOK_BACK, 0), first.start)
+        and link.fullmatch(text, first.end, second.start)
+    )
