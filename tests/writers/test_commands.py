@@ -1,7 +1,6 @@
 """`--writer` from end to end, against a mock on loopback."""
 
 import json
-import signal
 import subprocess
 import sys
 from contextlib import suppress
@@ -153,7 +152,7 @@ def test_a_refusal_in_words_fails_a_pipeline(mock, claim):
     assert (result.exit_code, "no valid program" in result.stdout) == (1, True)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs SIGINT")
+@pytest.mark.skipif(sys.platform == "win32", reason="needs SIGTERM")
 def test_an_interrupt_keeps_the_replies_of_its_own_batch(mock, rows):
     stalled, released = Barrier(5), Event()
 
@@ -169,10 +168,10 @@ def test_an_interrupt_keeps_the_replies_of_its_own_batch(mock, rows):
         [sys.executable, "-m", "nspdsl", *rows, *flags], stderr=subprocess.PIPE, text=True
     ) as process:
         stalled.wait(60)
-        process.send_signal(signal.SIGINT)
+        process.terminate()
         said = process.communicate(timeout=60)[1]
     stalled.abort()
     released.set()
     kept = results([rows[-1].with_name("out.jsonl.unfinished.jsonl")])
     assert [row["id"] for row in kept if row["answer"]] == list(range(20))
-    assert (process.returncode, "The 20 rows" in said, "20 requests" in said) == (130, True, True)
+    assert (process.returncode, "The 20 rows" in said, "20 requests" in said) == (143, True, True)
