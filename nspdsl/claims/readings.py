@@ -93,12 +93,13 @@ def _reading(
     case: ClaimInput, gap: Gap, question: Excerpt, drafts: Drafts, language: Language | None
 ) -> GapDrafts:
     others = [each.figure for each in case.gaps if each is not gap]
+    is_a_change = gap.direction and is_over_time(gap.figure, case.prepared.sources[1])
 
     def execute(program: Node) -> tuple[Comparison, object] | None:
         if (quantity := _in_claim(program, question, others)) is None:
             return None
         quantity = without_idle_calls(quantity, case.prepared, language)
-        if gap.direction and is_over_time(gap.figure, case.prepared.sources[1]):
+        if is_a_change:
             quantity = in_time_order(quantity, case.prepared.documents[0])
         found = compare(quantity, gap, case.prepared, language)
         return found, (found.status, found.expected)

@@ -12,7 +12,7 @@ from nspdsl.evidence.index import index_of
 from nspdsl.evidence.ranking import search_terms
 from nspdsl.features.v2.figures import periods_asked
 from nspdsl.features.v2.layout import period_named
-from nspdsl.language import Call, Literal, Symbol, parse, walk
+from nspdsl.language import Call, Literal, Node, Symbol, parse, walk
 from nspdsl.language.units import units_agree
 from nspdsl.printing import decimal_places
 from nspdsl.tagging import Prepared, Tag
@@ -109,9 +109,14 @@ def result_features(prepared: Prepared, program: str, value: Value | None, unit:
 
 
 def _parts(prepared: Prepared, program: str) -> tuple[Sequence[Call], Sequence[Tag]]:
-    nodes = list(walk(parse(program)))
+    nodes = _nodes(program)
     used = [tag for node in nodes if isinstance(node, Symbol) and (tag := prepared.tag_of(node.name))]
     return [node for node in nodes if isinstance(node, Call)], used
+
+
+@lru_cache(maxsize=64)
+def _nodes(program: str) -> tuple[Node, ...]:
+    return tuple(walk(parse(program)))
 
 
 def _mixes_units(node: Call, prepared: Prepared) -> bool:
