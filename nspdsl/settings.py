@@ -65,6 +65,7 @@ class LoopSettings:
     seed: _Count = 0
     mixed_precision: Literal["auto", "no", "bf16", "fp16", "int8"] = "auto"
     checkpoint_seconds: _Amount = 120.0
+    workers: _Count = 0
 
 
 @dataclass(frozen=True)

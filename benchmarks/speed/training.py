@@ -57,7 +57,7 @@ def _race(title: str, decoder: ProgramDecoder, rows: Sequence[Row], rounds: int)
     peer = deepcopy(decoder.model)
     for in_bf16 in (True, False) if has_fast_bf16(device) else (False,):
         sides = {
-            "nspdsl": _stepper(decoder, lambda: decoder(examples).mean(), in_bf16),
+            "nspdsl": _stepper(decoder, lambda: decoder(decoder.collate(examples)).mean(), in_bf16),
             "transformers with PEFT": _stepper(peer, partial(_stock_loss, peer, batch, labels), in_bf16),
         }
         with lean_bf16(decoder) if in_bf16 and device.type == "cpu" else nullcontext():

@@ -4,10 +4,10 @@ It writes a symbol by pointing at its tag, so it reads the texts without markers
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
-from itertools import groupby, islice
+from itertools import islice
 from typing import Any, NamedTuple, cast
 
 import torch
@@ -28,13 +28,16 @@ from nspdsl.writers import Draft, Drafts
 
 from ..runtime.adapters import make_trainable
 from ..runtime.agreement import KNOWN_TO_AGREE, check_packing, check_spelling, refusing
-from ..runtime.packing import Decoding, Memory, encode, word_logits
+from ..runtime.packing import Decoding, encode, word_logits
 from ..runtime.pretrained import Pretrained
+from ..runtime.stacking import moved
 from ..runtime.token_tree import TokenTree
-from ..runtime.tokens import allowed_ids, as_mask, opening_token, restricted_log_softmax, spellings_of
+from ..runtime.tokens import opening_token, restricted_log_softmax, spellings_of
+from .choices import Choices, Step, choices_at
 from .embedder import Embedder
 from .pointer import Pointer, Targets
-from .similarity import similarities, texts_to_embed
+from .similarity import phrases_of
+from .stacks import Stack, reading_of, stacks_of
 
 _SURELY_NULL = 0.99
 _FEW_BEAMS = 8
@@ -50,7 +53,6 @@ class DecoderExample:
 
     input_ids: list[int]
     places: list[Place]
-    scope: Scope
     programs: list[list[int]]
     prepared: Prepared
     shared: int = 0
@@ -60,12 +62,22 @@ class DecoderExample:
         return len(self.input_ids)
 
 
-class _Step(NamedTuple):
-    """A place at which a token is chosen: the input that owns it, and its program so far."""
+class Inputs(NamedTuple):
+    """Each input's shared ids and its own, the pointer's stacks, and the texts for the embedder."""
 
-    owner: int
-    cursor: Cursor | None
-    tokens: Sequence[int]
+    parts: list[tuple[list[int], list[int]]]
+    stacks: list[Stack]
+    texts: list[str]
+
+
+class Batch(NamedTuple):
+    """Each of the `runs` is a program, with its owner. `labels` has each step's column, owner and program."""
+
+    inputs: Inputs
+    runs: list[tuple[int, list[int]]]
+    choices: Choices
+    labels: torch.Tensor
+    priors: torch.Tensor
 
 
 class ProgramDecoder(torch.nn.Module):
@@ -105,7 +117,10 @@ class ProgramDecoder(torch.nn.Module):
         self._result_type = None if features_version else Type.BOOLEAN
         self.embedder = Embedder(settings.embedder, settings.embedder_revision) if settings.embedder else None
         self.pointer = Pointer(config.d_model, features_version, self.embedder.width if self.embedder else 0)
-        self._mean_embedding: torch.Tensor = self.model.get_input_embeddings().weight.detach().mean(0).clone()
+        self._version, embeddings = features_version, self.model.get_input_embeddings().weight.detach()
+        self._mean_embedding: torch.Tensor = embeddings.mean(0).clone()
+        # They stay behind when the model moves to a GPU, which the processes that collate can't reach.
+        self._embeddings: torch.Tensor | None = embeddings if for_training else None
         self._null = self.tokenize("NULL")[0]
 
     def tokenize(self, text: str) -> list[int]:
@@ -125,15 +140,13 @@ class ProgramDecoder(torch.nn.Module):
         size, limit = len(opening) + len(ids) + 1, self.model.config.max_position_embeddings
         if size > limit:
             raise LimitError(f"the input has {size:,} tokens, and the decoder reads at most {limit:,}")
-        scope = self._scope(prepared)
-        spelled = [self._spelled(each, prepared, scope) for each in programs]
+        spelled = [self._spelled(each, prepared) for each in programs]
         if spelled[:1] == [[]]:
             limit = self.settings.max_program_tokens
             raise InputError(f"{programs[0]} quotes text that isn't there, or is over {limit} tokens long")
         example = DecoderExample(
             [*opening, *ids, self._end],
             [Place(each.start + len(opening), each.end + len(opening), each.text) for each in places],
-            scope,
             list(filter(None, spelled)),
             prepared,
         )
@@ -151,30 +164,38 @@ class ProgramDecoder(torch.nn.Module):
             example, shared=shared, words=(_word_starts(self.tokenizer, passage, len(opening)), words)
         )
 
-    def forward(self, examples: Sequence[DecoderExample]) -> torch.Tensor:
-        """Each example's negative log-likelihood over the allowed tokens, summed over its programs."""
-        memory, targets = self._read(examples)
-        runs = [(owner, program) for owner, example in enumerate(examples) for program in example.programs]
-        labels = [[*program, self._end] for _, program in runs]
-        fed = [(owner, [*self.prefix, *program]) for owner, program in runs]
-        hidden = self._begin(fed, Decoding(self.model.get_decoder(), memory), targets)
-        steps = [
-            _Step(owner, cursor, program[:length])
-            for owner, program in runs
-            for length, cursor in enumerate(self._cursors(examples[owner].scope, program))
-        ]
-        ids, log_probs = self._score(hidden, targets, steps)
-        columns = torch.searchsorted(ids, torch.tensor([token for each in labels for token in each]))
-        chosen = log_probs.gather(1, columns.to(log_probs.device)[:, None])
-        likelihoods = torch.stack(
-            [part.sum() for part in torch.split(chosen, [len(each) for each in labels])]
+    def collate(self, examples: Sequence[DecoderExample]) -> Batch:
+        """All the work on a batch that takes no trained weight, and no device."""
+        inputs = self.inputs(examples)
+        runs, steps, labels = [], list[Step](), list[tuple[int, int, int]]()
+        for owner, example in enumerate(examples):
+            for rank, program in enumerate(example.programs):
+                runs.append((owner, [*self.prefix, *program]))
+                cursors = self._cursors(example.prepared, program)
+                steps += [Step(owner, cursor, program[:length]) for length, cursor in enumerate(cursors)]
+                labels += [(token, owner, rank) for token in (*program, self._end)]
+        choices = choices_at(steps, inputs.stacks, self.pointers.first, self._end)
+        tokens, owners, ranks = torch.tensor(labels).T.contiguous()
+        # A later program counts for less, and one that an example lacks for nothing.
+        priors = torch.full((len(examples), int(ranks.max()) + 1), -torch.inf)
+        priors[owners, ranks] = -ranks.log1p()
+        return Batch(
+            inputs,
+            runs,
+            choices,
+            torch.stack([torch.searchsorted(choices.ids, tokens), owners, ranks]),
+            priors,
         )
-        losses = [
-            -(part - torch.arange(1, len(part) + 1).to(part).log()).logsumexp(0)
-            for part in torch.split(likelihoods, [len(example.programs) for example in examples])
-        ]
+
+    def forward(self, batch: Batch) -> torch.Tensor:
+        """Each example's negative log-likelihood over the allowed tokens, summed over its programs."""
+        decoding, targets = self._read(batch.inputs)
+        log_probs = self._score(self._begin(batch.runs, decoding, targets), targets, batch.choices)
+        columns, owners, ranks = batch.labels.to(log_probs.device)
+        chosen = log_probs.gather(1, columns[:, None])[:, 0]
+        likelihoods = batch.priors.to(chosen).index_put((owners, ranks), chosen, accumulate=True)
         # A batch without tags must still give every weight a gradient, for processes to exchange.
-        return torch.stack(losses) + 0 * sum(each.inputs.sum() for each in targets)
+        return 0 * targets.inputs.sum() - likelihoods.logsumexp(1)
 
     @torch.inference_mode()
     def write(self, inputs: Sequence[Prepared]) -> list[Drafts]:
@@ -182,21 +203,21 @@ class ProgramDecoder(torch.nn.Module):
 
         NULL is kept out of the search. It would win whenever the rest is split between several functions.
         """
-        examples = [self.example(each) for each in inputs]
-        memory, targets = self._read(examples)
-        decoding = Decoding(self.model.get_decoder(), memory)
+        read = self.inputs([self.example(each) for each in inputs])
+        decoding, targets = self._read(read)
         tree = TokenTree(partial(self._decode, decoding=decoding, targets=targets))
         tree.grow([(owner, ~owner, self.prefix) for owner in range(len(inputs))])
         live, nulls = [], list[float]()
-        for owner, example in enumerate(examples):
-            start, last = self.start(example.scope), (owner + 1) * len(self.prefix) - 1
+        for owner, prepared in enumerate(inputs):
+            start, last = self.start(prepared), (owner + 1) * len(self.prefix) - 1
             live.append([Beam(start, last - 1 if len(self.prefix) > 1 else ~owner, self.prefix[-1])])
         finished: list[list[Beam]] = [[] for _ in inputs]
         while any(live):
             ready = self._fed_rows(live, tree)
-            steps = [_Step(owner, beam.cursor, beam.tokens) for owner in ready for beam in live[owner]]
+            steps = [Step(owner, beam.cursor, beam.tokens) for owner in ready for beam in live[owner]]
             hidden = tree.states([row for rows in ready.values() for row in rows])
-            ids, log_probs = self._score(hidden, targets, steps)
+            choices = choices_at(steps, read.stacks, self.pointers.first, self._end)
+            ids, log_probs = choices.ids, self._score(hidden, targets, choices)
             if not nulls:
                 null = ids.tolist().index(self._null)
                 nulls = log_probs[:, null].exp().tolist()
@@ -221,10 +242,10 @@ class ProgramDecoder(torch.nn.Module):
         prepared = (
             prepare(passage=first, question=second) if asks else prepare(premise=first, hypothesis=second)
         )
-        memory, targets = self._read([self.example(prepared)])
+        decoding, targets = self._read(self.inputs([self.example(prepared)]))
         symbols = list(prepared.bindings)
         tokens = self.pointers.tokens(_CALIBRATION_PROGRAM.format(*symbols), symbols, self.tokenize)
-        self._begin([(0, [*self.prefix, *tokens])], Decoding(self.model.get_decoder(), memory), targets)
+        self._begin([(0, [*self.prefix, *tokens])], decoding, targets)
         if self.embedder:
             self.embedder.forget()
 
@@ -247,117 +268,94 @@ class ProgramDecoder(torch.nn.Module):
             for row in zip(ids[columns].tolist(), values.tolist(), strict=True)
         ]
 
-    def _score(
-        self, hidden: torch.Tensor, targets: Sequence[Targets], steps: Sequence[_Step]
-    ) -> tuple[torch.Tensor, torch.Tensor]:
-        """The sorted ids that any step allows, and each step's log-probabilities over them."""
-        first, most = self.pointers.first, max(len(each.keys) for each in targets)
-        allowed = [allowed_ids(each.cursor, [self._end]) for each in steps]
-        pointed = hidden.new_zeros(len(steps), most, dtype=torch.float)
-        can_point = [at for at, own in enumerate(allowed) if own.max() >= first]
-        for owner, own in groupby(can_point, lambda at: steps[at].owner):
-            rows = list(own)
-            histories = [[token - first for token in steps[at].tokens if token >= first] for at in rows]
-            scores = self.pointer.scores(hidden[rows], targets[owner], histories)
-            pointed[rows, : scores.shape[1]] = scores.float()
-        ids, columns = torch.unique(
-            torch.cat([*allowed, torch.arange(first, first + most)]), return_inverse=True
-        )
-        mask = as_mask(columns.split([*map(len, allowed), most])[:-1], len(ids))
-        words = ids[: len(ids) - most].to(hidden.device)
-        logits = torch.cat([word_logits(self.model, hidden, words), pointed], 1)
-        if self.pointer.tables:
-            nulls = torch.cat([each.table.null for each in targets if each.table])[
-                [each.owner for each in steps]
-            ]
-            is_first = torch.tensor([not each.tokens for each in steps])
-            logits = logits + nulls[:, None] * (is_first[:, None] & (ids == self._null)).to(logits.device)
-        return ids, restricted_log_softmax(logits, mask)
+    def _score(self, hidden: torch.Tensor, targets: Targets, choices: Choices) -> torch.Tensor:
+        """Each step's log-probabilities over the ids of the choices."""
+        ids, mask, owners, is_first, pointings = moved(choices, hidden.device)
+        pointed = self.pointer.scores(hidden, targets, pointings)
+        logits = torch.cat([word_logits(self.model, hidden, ids[: len(ids) - targets.most]), pointed], 1)
+        if targets.nulls is not None:
+            logits = logits + (targets.nulls[owners] * is_first)[:, None] * (ids == self._null)
+        return restricted_log_softmax(logits, mask)
 
-    def _read(self, examples: Sequence[DecoderExample]) -> tuple[Memory, list[Targets]]:
-        parts = [(each.input_ids[: each.shared], each.input_ids[each.shared :]) for each in examples]
-        memory = encode(self.model.get_encoder(), parts)
-        vectors = self.embeddings(examples)
-        return memory, [
-            self.targets(
-                memory.states.index_select(0, torch.tensor(rows, device=memory.states.device)),
-                example,
-                vectors,
+    def inputs(self, examples: Sequence[DecoderExample]) -> Inputs:
+        numbers = {"": 0}
+        readings = [
+            reading_of(
+                each.prepared,
+                each.places,
+                each.words,
+                self._version,
+                partial(self._embedded, each.input_ids),
+                phrases_of(each.prepared, numbers) if self.embedder else None,
             )
-            for rows, example in zip(memory.rows, examples, strict=True)
+            for each in examples
         ]
+        parts = [(each.input_ids[: each.shared], each.input_ids[each.shared :]) for each in examples]
+        return Inputs(parts, stacks_of(readings, self.model.device), list(numbers))
 
-    def embeddings(self, examples: Sequence[DecoderExample]) -> Mapping[str, torch.Tensor]:
-        texts = (text for example in examples for text in texts_to_embed(example.prepared))
-        return self.embedder.embed(texts) if self.embedder else {}
+    def _embedded(self, ids: Sequence[int], places: Sequence[int]) -> torch.Tensor:
+        table = (
+            self.model.get_input_embeddings().weight.detach()
+            if self._embeddings is None
+            else self._embeddings
+        )
+        return (
+            table[torch.tensor([ids[at] for at in places], dtype=torch.long)].cpu().float()
+            - self._mean_embedding
+        )
 
-    def targets(
-        self, states: torch.Tensor, example: DecoderExample, vectors: Mapping[str, torch.Tensor]
-    ) -> Targets:
-        """`states` are this input's own, and `vectors` the embedder's, if there is one."""
+    def _read(self, inputs: Inputs) -> tuple[Decoding, Targets]:
+        memory = encode(self.model.get_encoder(), inputs.parts)
+        return Decoding(self.model.get_decoder(), memory), self.targets(memory.states, memory.rows, inputs)
 
-        def embed(places: Sequence[int]) -> torch.Tensor:
-            ids = torch.tensor(
-                [example.input_ids[at] for at in places], dtype=torch.long, device=states.device
-            )
-            embeddings: torch.Tensor = self.model.get_input_embeddings().weight.detach()[ids]
-            return embeddings - self._mean_embedding.to(embeddings)
-
-        found = similarities(example.prepared, vectors, states.device) if vectors else None
-        return self.pointer.targets(states, example.prepared, example.places, example.words, embed, found)
+    def targets(self, states: torch.Tensor, rows: torch.Tensor, inputs: Inputs) -> Targets:
+        """`rows` has the place among the `states` of each input's tokens."""
+        vectors = self.embedder.embed(inputs.texts) if self.embedder else None
+        return self.pointer.targets(states, rows, moved(inputs.stacks, states.device), vectors)
 
     def _begin(
-        self,
-        runs: Sequence[tuple[int, list[int]]],
-        decoding: Decoding,
-        targets: Sequence[Targets],
+        self, runs: Sequence[tuple[int, list[int]]], decoding: Decoding, targets: Targets
     ) -> torch.Tensor:
         """Feeds each owner's tokens. Gives the states from the prefix's last on."""
         places = [(run, position) for run, (_, tokens) in enumerate(runs) for position in range(len(tokens))]
         run_of, position = torch.tensor(places).T
-        sees = (run_of[:, None] == run_of).tril()
+        run_of = run_of.to(self.model.device)
         fed = [(owner, token) for owner, tokens in runs for token in tokens]
-        kept = position >= len(self.prefix) - 1
-        return self._decode(fed, sees, decoding, targets)[kept]
+        hidden = self._decode(fed, (run_of[:, None] == run_of).tril(), decoding, targets)
+        return hidden[position >= len(self.prefix) - 1]
 
     def _decode(
-        self,
-        fed: Sequence[tuple[int, int]],
-        sees: torch.Tensor,
-        decoding: Decoding,
-        targets: Sequence[Targets],
+        self, fed: Sequence[tuple[int, int]], sees: torch.Tensor, decoding: Decoding, targets: Targets
     ) -> torch.Tensor:
-        decoder, first = self.model.get_decoder(), self.pointers.first
-        sees = sees.to(decoder.embed_tokens.weight.device)
-        words = decoder.embed_tokens(
-            torch.tensor([min(token, first - 1) for _, token in fed], device=sees.device)
+        return decoding.feed(
+            self.embed(fed, targets), sees.to(self.model.device), [owner for owner, _ in fed]
         )
-        inputs = [
-            targets[owner].inputs[token - first].to(word)
-            if token >= first
-            else word + targets[owner].opening
-            if token == self.prefix[-1]
-            else word
-            for word, (owner, token) in zip(words, fed, strict=True)
-        ]
-        return decoding.feed(torch.stack(inputs), sees, [owner for owner, _ in fed])
 
-    def _spelled(self, program: str, prepared: Prepared, scope: Scope) -> list[int]:
+    def embed(self, fed: Sequence[tuple[int, int]], targets: Targets) -> torch.Tensor:
+        """The decoder's input for each owner's token."""
+        first, opening = self.pointers.first, self.prefix[-1]
+        ids = torch.tensor([min(token, first - 1) for _, token in fed], device=self.model.device)
+        tags = [
+            (o, token - first if token >= first else -1 if token == opening else None) for o, token in fed
+        ]
+        return targets.fed(self.model.get_decoder().embed_tokens(ids), tags)
+
+    def _spelled(self, program: str, prepared: Prepared) -> list[int]:
         """The program's tokens, or none if the constraint refuses them."""
         tokens = self.pointers.tokens(program, list(prepared.bindings), self.tokenize)
-        last = self._cursors(scope, tokens)[-1]
+        last = self._cursors(prepared, tokens)[-1]
         return tokens if last and last.can_end else []
 
-    def _scope(self, prepared: Prepared) -> Scope:
-        scope = replace(Scope.of(prepared, result_type=self._result_type), signatures=self._signatures)
-        return scope if self._quotes else replace(scope, sources=())
+    def start(self, prepared: Prepared, allow_null: bool = True) -> Cursor:
+        scope = Scope.of(prepared, result_type=self._result_type)
+        scope = replace(scope, signatures=self._signatures, allow_null=allow_null)
+        return self.pointers.start(
+            scope if self._quotes else replace(scope, sources=()), self.settings.max_program_tokens
+        )
 
-    def start(self, scope: Scope) -> Cursor:
-        return self.pointers.start(scope, self.settings.max_program_tokens)
-
-    def _cursors(self, scope: Scope, tokens: list[int]) -> list[Cursor | None]:
+    def _cursors(self, prepared: Prepared, tokens: list[int]) -> list[Cursor | None]:
         """The cursor before each token, and before the end token."""
-        cursors: list[Cursor | None] = [self.start(scope)]
+        cursors: list[Cursor | None] = [self.start(prepared)]
         for token in tokens:
             cursors.append(cursors[-1] and cursors[-1].advance(token))
         return cursors

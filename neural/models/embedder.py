@@ -1,7 +1,7 @@
 """A frozen sentence embedder, by which "getting my washing done" is near "Laundry"."""
 
 from collections import OrderedDict, defaultdict
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 import torch
 from torch.nn.functional import normalize
@@ -12,7 +12,9 @@ from nspdsl.evidence.tokens import without_surrogates
 from ..runtime.pretrained import Pretrained
 
 # A text is padded to one of these lengths, whatever else is in its batch.
-_LENGTHS = 4, 6, 8, 12, 16, 24, 32, 48
+_LONGEST = 48
+_LENGTHS = {"cpu": (4, 6, 8, 12, 16, 24, 32, _LONGEST)}
+_FEW_LENGTHS = 8, _LONGEST
 _MOST_KEPT = 20_000
 
 
@@ -29,28 +31,27 @@ class Embedder(torch.nn.Module):
         self._kept: OrderedDict[str, torch.Tensor] = OrderedDict()
 
     @torch.no_grad()
-    def embed(self, texts: Iterable[str]) -> dict[str, torch.Tensor]:
-        """Each text's unit vector, on the processor. That of an empty text is zero."""
+    def embed(self, texts: Sequence[str]) -> torch.Tensor:
+        """Each text's unit vector. That of an empty text is zero."""
         wanted = list(dict.fromkeys(filter(None, texts)))
         if new := [text for text in wanted if text not in self._kept]:
             self._kept.update(self._encode(new))
         for text in wanted:
             self._kept.move_to_end(text)
-        found = {text: self._kept[text] for text in wanted}
+        zero = torch.zeros(self.width)
+        found = torch.stack([self._kept[text] if text else zero for text in texts])
         while len(self._kept) > _MOST_KEPT:
             self._kept.popitem(last=False)
-        return found | {"": torch.zeros(self.width)}
+        return found.to(self.model.device)
 
     def forget(self) -> None:
         self._kept.clear()
 
     def _encode(self, texts: list[str]) -> dict[str, torch.Tensor]:
-        spelled = self._tokenizer(
-            list(map(without_surrogates, texts)), truncation=True, max_length=_LENGTHS[-1]
-        )
-        by_length = defaultdict(list)
+        spelled = self._tokenizer(list(map(without_surrogates, texts)), truncation=True, max_length=_LONGEST)
+        by_length, lengths = defaultdict(list), _LENGTHS.get(self.model.device.type, _FEW_LENGTHS)
         for text, ids in zip(texts, spelled.input_ids, strict=True):
-            by_length[next(length for length in _LENGTHS if length >= len(ids))].append((text, ids))
+            by_length[next(length for length in lengths if length >= len(ids))].append((text, ids))
         found: dict[str, torch.Tensor] = {}
         for length, own in by_length.items():
             padded = torch.tensor(

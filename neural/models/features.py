@@ -1,7 +1,7 @@
 """Version 1 of `nspdsl.features` as tensors, for the pointer and the predictors."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import torch
 
@@ -21,21 +21,22 @@ RELATION_FEATURES = 7
 RIVAL_FEATURES = 3
 
 
-@dataclass(frozen=True, slots=True)
-class PointerFeatures:
-    """`nearness` by question word and tag, `by_tag`, and `relations` by pair of tags.
-
-    The nearness comes of the `likeness` of the two texts' words, and of `kernels` by word and tag.
-    """
+class PointerFeatures(NamedTuple):
+    """`nearness` by question word and tag, `by_tag`, and `relations` by pair of tags."""
 
     nearness: torch.Tensor
     by_tag: torch.Tensor
     relations: torch.Tensor
-    likeness: torch.Tensor
+
+
+class Likeness(NamedTuple):
+    """What the nearness comes of: how alike the two texts' `words` are, and `kernels` by word and tag."""
+
+    words: torch.Tensor
     kernels: torch.Tensor
 
 
-def pointer_features(prepared: Prepared, device: torch.device, version: int = 1) -> PointerFeatures:
+def pointer_features(prepared: Prepared, version: int) -> tuple[PointerFeatures, Likeness]:
     passage, question = map(words_of, prepared.sources)
     figures = figures_of(prepared)
     kinds = as_ids([(figure.kind, figure.is_asked) for figure in figures])
@@ -61,13 +62,7 @@ def pointer_features(prepared: Prepared, device: torch.device, version: int = 1)
     relations += [sizes[:, None] < sizes, sizes[:, None] > sizes]
     by_tag = torch.tensor(figure_features(figures)).reshape(len(figures), FIGURE_FEATURES)
     by_tag = torch.cat([by_tag, nearness.sum(0).log1p(), _rival_matches(nearness, alike, later)], 1)
-    return PointerFeatures(
-        nearness.to(device),
-        by_tag.to(device),
-        torch.stack(relations, 2).float().to(device),
-        likeness,
-        kernels,
-    )
+    return PointerFeatures(nearness, by_tag, torch.stack(relations, 2)), Likeness(likeness, kernels)
 
 
 def as_ids(items: Sequence[object]) -> torch.Tensor:

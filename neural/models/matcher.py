@@ -4,13 +4,12 @@ Each step of the decoder chooses the words that it is looking up, and how to wei
 With a few thousand questions that is learned far sooner than attention is.
 """
 
-from collections.abc import Sequence
-
 import torch
 
 from nspdsl.features.v1.figures import FIGURE_FEATURES
 
 from .features import NEARNESSES, RELATION_FEATURES, RIVAL_FEATURES, PointerFeatures
+from .stacks import History, rows_at
 
 _WIDTH = 48
 _HEADS = 2
@@ -30,19 +29,13 @@ class Matcher(torch.nn.Module):
         torch.nn.init.constant_(self.weights.bias[: _HEADS * NEARNESSES], _FIRST_WEIGHT)
 
     def scores(
-        self,
-        hidden: torch.Tensor,
-        words: torch.Tensor,
-        features: PointerFeatures,
-        histories: Sequence[Sequence[int]],
+        self, hidden: torch.Tensor, words: torch.Tensor, features: PointerFeatures, history: History
     ) -> torch.Tensor:
-        """A logit for each step and tag. A step's history has the tags that its program has used so far."""
-        steps, keys = (each.unflatten(1, (_HEADS, _WIDTH)) for each in (self.step(hidden), words))
-        looked_up = (torch.einsum("shw,jhw->shj", steps, keys) / _WIDTH**0.5).sigmoid()
-        near = torch.einsum("shj,jtk->sthk", looked_up, features.nearness).flatten(2)
-        past = near.new_zeros(*near.shape[:2], RELATION_FEATURES)
-        for row, used in zip(past, histories, strict=True):
-            if used:
-                row[:, :-1], row[list(used), -1] = features.relations[used[-1]], 1
-        inputs = torch.cat([near, features.by_tag.expand(len(hidden), -1, -1), past], 2)
-        return torch.einsum("stf,sf->st", inputs, self.weights(hidden))
+        """A logit for each input, step and tag."""
+        steps, keys = (each.unflatten(2, (_HEADS, _WIDTH)) for each in (self.step(hidden), words))
+        looked_up = (torch.einsum("bshw,bjhw->bshj", steps, keys) / _WIDTH**0.5).sigmoid()
+        near = torch.einsum("bshj,bjtk->bsthk", looked_up, features.nearness).flatten(3)
+        past = torch.cat([rows_at(features.relations, history.last[..., 0]), history.used[..., None]], 3)
+        by_tag = features.by_tag[:, None].expand(*near.shape[:3], -1)
+        inputs = torch.cat([each.to(near) for each in (near, by_tag, past)], 3)
+        return torch.einsum("bstf,bsf->bst", inputs, self.weights(hidden))

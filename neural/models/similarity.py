@@ -1,10 +1,9 @@
 """How near in meaning the question and each of its words are to each figure's description."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import torch
-from torch.nn.functional import normalize, pad
+from torch.nn.functional import normalize
 
 from nspdsl.features.v1.words import written_words
 from nspdsl.features.v2.descriptions import Description, descriptions
@@ -21,9 +20,15 @@ _UNRELATED, _ALIKE = 0.15, 0.75
 _SHARPNESS = 10.0
 
 
-@dataclass(frozen=True, slots=True)
-class Similarities:
-    """`matches` is by question word and tag. `tags` and `question` are the embeddings themselves."""
+class Phrases(NamedTuple):
+    """The numbers of texts to embed: the question and its words, and the parts of each tag's description."""
+
+    asked: torch.Tensor
+    described: torch.Tensor
+
+
+class Similarities(NamedTuple):
+    """`matches` is by input, question word and tag. `tags` and `question` are the embeddings themselves."""
 
     matches: torch.Tensor
     by_tag: torch.Tensor
@@ -33,42 +38,38 @@ class Similarities:
     question: torch.Tensor
 
 
-def texts_to_embed(prepared: Prepared) -> Iterator[str]:
-    yield from _asked(prepared)
-    for description in descriptions(prepared.documents[0]):
-        yield from description
-
-
-def similarities(
-    prepared: Prepared, vectors: Mapping[str, torch.Tensor], device: torch.device
-) -> Similarities:
-    """`vectors` holds the embeddings of `texts_to_embed`."""
-    asked = torch.stack([vectors[text] for text in _asked(prepared)])
-    described = [vectors[text] for description in descriptions(prepared.documents[0]) for text in description]
+def phrases_of(prepared: Prepared, numbers: dict[str, int]) -> Phrases:
+    """Adds new texts to `numbers`, in which the empty one must be 0."""
+    (passage, own), question = prepared.documents, prepared.sources[1]
+    asked = [text.replace(GAP, "").strip() for text in (question, *written_words(question))]
     # The question's own figures have no description. One more row lets a text have no figures at all.
-    described += [vectors[""]] * _PARTS * (len(prepared.documents[1].tags) + 1)
-    parts = torch.stack(described).view(-1, _PARTS, asked.shape[1])
-    with torch.autocast("cpu", enabled=False):
-        by_part = _graded(torch.einsum("jw,tkw->jtk", asked, parts), 1)
-        joint = _graded(normalize(parts[:, 0] + parts[:, 1]) @ asked[0, :, None], 0)
-    matches = by_part[1:]
-    by_tag = torch.cat([by_part[0], joint, matches[..., _PARTS:].sum(0).log1p()], 1)
-    best = by_part[..., :_PARTS].amax(1)
-    tensors = (
-        matches[:, :-1],
-        by_tag[:-1],
-        best[1:],
-        pad(best[0], (0, 1), value=float(joint[:, 0].max())),
-        parts[:-1, :2].flatten(1),
-        asked[0],
+    described = [text for each in descriptions(passage) for text in each] + [""] * _PARTS * (
+        len(own.tags) + 1
     )
-    return Similarities(*(tensor.to(device) for tensor in tensors))
+    first, second = (
+        torch.tensor([numbers.setdefault(text, len(numbers)) for text in texts])
+        for texts in (asked, described)
+    )
+    return Phrases(first, second.view(-1, _PARTS))
 
 
-def _asked(prepared: Prepared) -> list[str]:
-    """The question, and then each of its words that has a stem."""
-    question = prepared.sources[1]
-    return [text.replace(GAP, "").strip() for text in (question, *written_words(question))]
+def similarities(phrases: Phrases, vectors: torch.Tensor) -> Similarities:
+    """For a stack of inputs. `vectors` has each text's embedding at its number."""
+    asked, parts = vectors[phrases.asked], vectors[phrases.described]
+    with torch.autocast(vectors.device.type, enabled=False):
+        by_part = _graded(torch.einsum("bjw,btkw->bjtk", asked, parts), 2)
+        joint = _graded(normalize(parts[:, :, 0] + parts[:, :, 1], dim=2) @ asked[:, 0, :, None], 1)
+    matches = by_part[:, 1:]
+    by_tag = torch.cat([by_part[:, 0], joint, matches[..., _PARTS:].sum(1).log1p()], 2)
+    best = by_part[..., :_PARTS].amax(2)
+    return Similarities(
+        matches[:, :, :-1],
+        by_tag[:, :-1],
+        best[:, 1:],
+        torch.cat([best[:, 0], joint[..., :1].amax(1)], 1),
+        parts[:, :-1, :2].flatten(2),
+        asked[:, 0],
+    )
 
 
 def _graded(cosines: torch.Tensor, tags: int) -> torch.Tensor:

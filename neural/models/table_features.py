@@ -1,7 +1,7 @@
 """Version 2 of `nspdsl.features` as tensors: how the question's words match each figure's headers."""
 
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import torch
 from torch.nn.functional import normalize, pad
@@ -13,7 +13,7 @@ from nspdsl.tagging import Prepared
 from nspdsl.tagging.document import Document
 from nspdsl.text.gaps import GAP
 
-from .features import PointerFeatures, as_ids
+from .features import Likeness, as_ids
 
 _PARTS = "label", "section", "heading", "line", "caption"
 # By the word itself in each part, as a share of its matches and by its meaning, and by its meaning in prose.
@@ -26,9 +26,8 @@ OVERALL = 3 * len(_PARTS) + 5
 _UNRELATED = 0.25
 
 
-@dataclass(frozen=True, slots=True)
-class TableFeatures:
-    """`matches` is by question word and tag. `headers` has the words' shares in each row and column."""
+class TableFeatures(NamedTuple):
+    """`matches` is by question word and tag. `headers` marks the words of each tag's row and column."""
 
     matches: torch.Tensor
     by_tag: torch.Tensor
@@ -39,20 +38,19 @@ class TableFeatures:
 
 
 def table_tensors(
-    prepared: Prepared, first: PointerFeatures, passage: torch.Tensor, question: torch.Tensor
+    prepared: Prepared, likeness: Likeness, passage: torch.Tensor, question: torch.Tensor
 ) -> TableFeatures:
     """`passage` has an embedding for each of its words, and `question` for each that has a stem."""
-    device, passage, question = passage.device, passage.float().cpu(), question.float().cpu()
     document, asked = prepared.documents
     parts, by_pair = _layout(document)
-    extra, same = len(asked.tags), first.likeness
+    extra, same = len(asked.tags), likeness.words
     soft = (
         ((normalize(question) @ normalize(passage).T - _UNRELATED) / (0.8 - _UNRELATED)).clamp(0, 1).square()
     )
     soft = torch.maximum(soft, same) * torch.tensor([bool(word.stem) for word in words_of(document.text)])
     exact, loose = (torch.einsum("jp,ptk->jtk", each, parts).clamp(max=1) for each in (same, soft))
     rarity = exact / exact.sum(1, keepdim=True).clamp(min=1).sqrt()
-    in_prose = torch.einsum("jp,ptk->jtk", soft, first.kernels[:, : len(document.tags), [0, 2, 5]]).clamp(
+    in_prose = torch.einsum("jp,ptk->jtk", soft, likeness.kernels[:, : len(document.tags), [0, 2, 5]]).clamp(
         max=1
     )
     matches = torch.cat([exact, rarity, loose, in_prose], 2)
@@ -83,16 +81,15 @@ def table_tensors(
         float((found < 0.3).sum().log1p()),
     ]
     overall = torch.cat([_most(named, 0), _most(meant, 0), best.log1p(), torch.tensor(flags)])
-    headers = torch.stack([parts[..., :2].amax(2), parts[..., 2]]).mT
-    tensors = (
+    headers = torch.stack([parts[..., :2].amax(2), parts[..., 2]]).mT.bool()
+    return TableFeatures(
         pad(matches, (0, 0, 0, extra)),
         by_tag,
         by_word,
         pad(by_pair, (0, 0, 0, extra, 0, extra)),
         overall,
-        pad(headers / headers.sum(2, keepdim=True).clamp(min=1), (0, 0, 0, extra)),
+        pad(headers, (0, 0, 0, extra)),
     )
-    return TableFeatures(*(each.to(device) for each in tensors))
 
 
 def _most(values: torch.Tensor, dimension: int) -> torch.Tensor:
@@ -169,4 +166,4 @@ def _layout(document: Document) -> tuple[torch.Tensor, torch.Tensor]:
         step > 0,
         step == -1,
     ]
-    return parts, torch.stack(relations, 2).float()
+    return parts, torch.stack(relations, 2)

@@ -3,17 +3,17 @@
 Its outputs start at zero and add to the first matcher's, so a model without it answers as it did.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import torch
-from torch.nn.functional import gelu
+from torch.nn.functional import gelu, pad
 
 from nspdsl.features.v1.figures import FIGURE_FEATURES
 
 from . import similarity
 from .features import NEARNESSES, RELATION_FEATURES, RIVAL_FEATURES, PointerFeatures
 from .similarity import Similarities
+from .stacks import History, rows_at
 from .table_features import BY_PAIR, BY_TAG, BY_WORD, HEADER_MATCHES, OVERALL, TableFeatures
 
 _WIDTH = 48
@@ -26,7 +26,7 @@ _GAIN = 3.0
 
 @dataclass(frozen=True, slots=True)
 class TableEncoding:
-    """For all steps of an input. `summary` adds to the decoder's first input, and `null` to NULL's logit."""
+    """For all steps of a stack. `summary` adds to the decoder's first input, and `null` to NULL's logit."""
 
     features: TableFeatures
     matches: torch.Tensor
@@ -86,63 +86,61 @@ class TableMatcher(torch.nn.Module):
         first: PointerFeatures,
         passage: torch.Tensor,
         question: torch.Tensor,
+        is_word: torch.Tensor,
         similarities: Similarities | None,
     ) -> TableEncoding:
-        """`passage` and `question` are the encodings of their words."""
-        by_tag = self.mix_tag(torch.cat([features.by_tag, first.by_tag], 1))
-        headers = self.headers(torch.cat(list(features.headers.to(passage) @ passage), 1))
+        """`passage` and `question` are the encodings of their words. `is_word` is 0 for padding."""
+        by_tag = self.mix_tag(torch.cat([features.by_tag, first.by_tag], 2))
+        shares = features.headers / features.headers.sum(3, keepdim=True).clamp(min=1)
+        headers = self.headers(torch.einsum("bktp,bpw->btkw", shares.to(passage), passage).flatten(2))
         lacks = self.lack_word(question) + _GAIN * self.lack_features(features.by_word)
         overall = self.overall(features.overall)
         if self.similar and similarities:
-            by_tag = by_tag + _GAIN * self.similar.tag(torch.cat([similarities.by_tag, similarities.tags], 1))
+            by_tag = by_tag + _GAIN * self.similar.tag(torch.cat([similarities.by_tag, similarities.tags], 2))
             lacks = lacks + _GAIN * self.similar.word(similarities.by_word)
             overall = overall + _GAIN * self.similar.overall(
-                torch.cat([similarities.overall, similarities.question])
+                torch.cat([similarities.overall, similarities.question], 1)
             )
-        pooled = torch.cat([gelu(lacks).sum(0) / (len(lacks) + 1) ** 0.5, gelu(overall)])
-        summary, null = self.summary(pooled).split([passage.shape[1], 1])
-        keys, priors = self.word_features(features.by_word).split([_HEADS * _WIDTH, _HEADS], 1)
+        lacking = (gelu(lacks) * is_word[..., None]).sum(1) / (is_word.sum(1, keepdim=True) + 1).sqrt()
+        summary, null = self.summary(torch.cat([lacking, gelu(overall)], 1)).split([passage.shape[2], 1], 1)
+        keys, priors = self.word_features(features.by_word).split([_HEADS * _WIDTH, _HEADS], 2)
         words = torch.cat(
-            [(self.word(question) + keys).unflatten(1, (_HEADS, _WIDTH)), _GAIN * priors[..., None]], 2
+            [(self.word(question) + keys).unflatten(2, (_HEADS, _WIDTH)), _GAIN * priors[..., None]], 3
         )
-        matches = torch.cat([features.matches, first.nearness[..., : NEARNESSES // 2]], 2)
-        tags = self.tag(torch.cat([gelu(by_tag), headers], 1))
-        return TableEncoding(features, matches, words, by_tag, tags, summary, _GAIN * null, similarities)
+        matches = torch.cat([features.matches, first.nearness[..., : NEARNESSES // 2]], 3)
+        tags = self.tag(torch.cat([gelu(by_tag), headers], 2))
+        return TableEncoding(
+            features, matches, words, by_tag, tags, summary, _GAIN * null[:, 0], similarities
+        )
 
     def scores(
-        self,
-        hidden: torch.Tensor,
-        reading: TableEncoding,
-        first: PointerFeatures,
-        histories: Sequence[Sequence[int]],
+        self, hidden: torch.Tensor, reading: TableEncoding, first: PointerFeatures, history: History
     ) -> torch.Tensor:
-        """A logit for each step and tag. A step's history has the tags that its program has used so far."""
-        steps, features = self.step(hidden).unflatten(1, (_HEADS, _WIDTH)), reading.features
+        """A logit for each input, step and tag."""
+        steps, features = self.step(hidden).unflatten(2, (_HEADS, _WIDTH)), reading.features
         logits = (
-            torch.einsum("shw,jhw->shj", steps, reading.words[..., :-1]) / _WIDTH**0.5
-            + reading.words[..., -1].T
+            torch.einsum("bshw,bjhw->bshj", steps, reading.words[..., :-1]) / _WIDTH**0.5
+            + reading.words[..., -1].mT[:, None]
         )
-        past = features.by_pair.new_zeros(len(hidden), len(features.by_tag), 2, BY_PAIR + RELATION_FEATURES)
+        is_last = history.last[..., None] == torch.arange(history.used.shape[2], device=hidden.device)
+        pairs = (rows_at(each, history.last) for each in (features.by_pair, first.relations))
+        past = torch.cat([*pairs, is_last[..., None]], 4).transpose(2, 3).flatten(3)
         # The last head looks up only the words that no tag so far has matched.
-        unused = features.by_pair.new_ones(logits.shape)
-        for row, fresh, used in zip(past, unused, histories, strict=True):
-            for place, tag in enumerate(used[:-3:-1]):
-                row[:, place, :-1] = torch.cat([features.by_pair[tag], first.relations[tag]], 1)
-                row[tag, place, -1] = 1
-            if used:
-                fresh[-1] -= reading.matches[:, list(used)][..., [0, 1, 2, -10, -8]].amax((1, 2))
-        looked_up = logits.sigmoid() * unused
-        near = torch.einsum("shj,jtk->sthk", looked_up, reading.matches).flatten(2)
-        by_step = torch.cat([near, past.flatten(2).to(near)], 2)
-        mixed = self.mix_matches(by_step) + reading.by_tag + self.mix_step(hidden)[:, None]
-        inputs, weights = (
-            [by_step, features.by_tag.expand(len(hidden), -1, -1).to(near)],
-            self.weights(hidden),
-        )
-        added = []
+        strength = reading.matches[..., [0, 1, 2, -10, -8]].amax(3)
+        matched = (strength[:, None] * history.used[:, :, None]).amax(3)
+        looked_up = logits.sigmoid() * (1 - pad(matched[:, :, None], (0, 0, _HEADS - 1, 0)))
+        near = torch.einsum("bshj,bjtk->bsthk", looked_up, reading.matches).flatten(3)
+        by_step = torch.cat([near, past.to(near)], 3)
+        mixed = self.mix_matches(by_step) + reading.by_tag[:, None] + self.mix_step(hidden)[:, :, None]
+
+        def for_each_step(by_tag: torch.Tensor) -> torch.Tensor:
+            return by_tag.to(near)[:, None].expand(*near.shape[:3], -1)
+
+        added, weights = [], self.weights(hidden)
         if self.similar and (found := reading.similarities):
-            alike = torch.einsum("shj,jtk->sthk", looked_up, found.matches).flatten(2)
+            alike = torch.einsum("bshj,bjtk->bsthk", looked_up, found.matches).flatten(3)
             mixed = mixed + _GAIN * self.similar.mix(alike)
-            added = [alike, found.by_tag.expand(len(hidden), -1, -1).to(near)]
-            weights = torch.cat([weights, self.similar.weights(hidden)], 1)
-        return torch.einsum("stf,sf->st", torch.cat([*inputs, gelu(mixed), *added], 2), weights)
+            added = [alike, for_each_step(found.by_tag)]
+            weights = torch.cat([weights, self.similar.weights(hidden)], 2)
+        inputs = torch.cat([by_step, for_each_step(features.by_tag), gelu(mixed), *added], 3)
+        return torch.einsum("bstf,bsf->bst", inputs, weights)

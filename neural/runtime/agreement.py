@@ -62,5 +62,5 @@ def check_packing(model: Any, read: list[int], written: list[int]) -> None:
         sees = torch.ones(len(ids), len(ids), dtype=torch.bool).tril()
         hidden = Decoding(decoder, memory).feed(decoder.embed_tokens(ids), sees, [1] * len(ids))
         own = model(torch.tensor([read]), decoder_input_ids=ids[None], use_cache=False)
-        require_agreement(memory.states[memory.rows[1]], own.encoder_last_hidden_state[0])
+        require_agreement(memory.states[memory.rows[1, : len(read)]], own.encoder_last_hidden_state[0])
         require_agreement(word_logits(model, hidden, ids), own.logits[0][:, ids])

@@ -21,7 +21,7 @@ _Pair = tuple[torch.Tensor, torch.Tensor]
 _LINE_TOKENS = {"cpu": 128}
 # The linear layers take several lines at once, as many as stay in the processor's cache.
 _PAGE_TOKENS = {"cpu": 512}
-_MANY_TOKENS = 4096
+_LONG_LINE, _LONG_PAGE = 2048, 65_536
 _SHARED = -1
 
 
@@ -40,46 +40,49 @@ class _Block(NamedTuple):
 class Memory:
     """The encoded tokens, whole and by page, with the sizes of each page's lines.
 
-    For each input: the `rows` that are its own, the number of its line, and what is `visible` to it there.
+    For each input: the `rows` of its tokens, padded, and the number of its line. For each line: its first
+    input, and what is `visible` there to each of its inputs.
     """
 
     states: torch.Tensor
     pages: list[tuple[torch.Tensor, list[int]]]
-    rows: list[list[int]]
+    rows: torch.Tensor
     lines: list[int]
-    visible: list[torch.Tensor]
+    visible: list[tuple[int, torch.Tensor]]
 
 
 def encode(encoder: Any, inputs: Sequence[tuple[Sequence[int], Sequence[int]]]) -> Memory:
     """Each input is the ids that it may share with others, then its own."""
     device = encoder.embed_tokens.weight.device
     groups: list[list[tuple[int, int, int, int]]] = []
-    rows: list[list[int]] = []
+    places: list[tuple[int, int, int, int, int]] = []
     done = 0
     for _, run in groupby(enumerate(inputs), lambda each: tuple(each[1][0]) or each[0]):
         members = list(run)
         shared = members[0][1][0]
         tokens = [(id_, position, len(groups), _SHARED) for position, id_ in enumerate(shared)]
         for index, (_, own) in members:
-            start = done + len(tokens)
-            rows.append([*range(done, done + len(shared)), *range(start, start + len(own))])
+            places.append((done, done + len(tokens), len(shared), len(shared) + len(own), len(groups)))
             tokens += [(id_, position, len(groups), index) for position, id_ in enumerate(own, len(shared))]
         groups.append(tokens)
         done += len(tokens)
     lines = [
         torch.tensor([token for group in line for token in group], device=device)
-        for line in _gathered(groups, _LINE_TOKENS.get(device.type, _MANY_TOKENS))
+        for line in _gathered(groups, _LINE_TOKENS.get(device.type, _LONG_LINE))
     ]
     pages = [
         (_encode_page(encoder, page), [len(line) for line in page])
-        for page in _gathered(lines, _PAGE_TOKENS.get(device.type, _MANY_TOKENS))
+        for page in _gathered(lines, _PAGE_TOKENS.get(device.type, _LONG_PAGE))
     ]
     ends = list(accumulate(map(len, lines), initial=0))
-    line_of = [bisect(ends, own[0]) - 1 for own in rows]
-    visible = [
-        torch.isin(torch.arange(ends[line], ends[line + 1]), torch.tensor(own)).to(device)
-        for own, line in zip(rows, line_of, strict=True)
-    ]
+    line_of = [bisect(ends, place[0]) - 1 for place in places]
+    first, start, split, size, group = torch.tensor(places, device=device).T[..., None]
+    at = torch.arange(max(place[3] for place in places), device=device)
+    rows = torch.where(at < split, first + at, start + at - split) * (at < size)
+    owner, visible = torch.arange(len(inputs), device=device)[:, None], []
+    for number, line in enumerate(lines):
+        own = slice(bisect(line_of, number - 1), bisect(line_of, number))
+        visible.append((own.start, _sees(line, group[own], owner[own])))
     return Memory(torch.cat([states for states, _ in pages]), pages, rows, line_of, visible)
 
 
@@ -120,9 +123,11 @@ class Decoding:
 
     def _reading(self, owners: Sequence[int]) -> dict[int, _Block]:
         """By the line that they read."""
-        runs = groupby(owners, self._memory.lines.__getitem__)
-        masks = {line: torch.stack([self._memory.visible[owner] for owner in run]) for line, run in runs}
-        return {line: _Block(len(sees), None if sees.all() else sees) for line, sees in masks.items()}
+        blocks = {}
+        for line, run in groupby(owners, self._memory.lines.__getitem__):
+            first, visible = self._memory.visible[line]
+            blocks[line] = _block(visible[[owner - first for owner in run]])
+        return blocks
 
 
 def word_logits(model: Any, hidden: torch.Tensor, words: torch.Tensor) -> torch.Tensor:
@@ -146,15 +151,25 @@ def _encode_page(encoder: Any, lines: Sequence[torch.Tensor]) -> torch.Tensor:
 def _blocks_of(line: torch.Tensor) -> list[_Block]:
     """Many questions on a passage attend a few at a time, since none of them sees another."""
     _, _, groups, owners = line.T
-    shared, limit = int((owners == _SHARED).sum()), _LINE_TOKENS.get(line.device.type, _MANY_TOKENS)
+    shared, limit = int((owners == _SHARED).sum()), _LINE_TOKENS.get(line.device.type, _LONG_LINE)
     if not shared or len(line) - shared <= limit:
-        sees = (groups[:, None] == groups) & ((owners[:, None] == owners) | (owners == _SHARED))
-        return [_Block(len(line), None if sees.all() else sees)]
+        return [_block(_sees(line, groups[:, None], owners[:, None]))]
     blocks = [_Block(shared, None)]
     for some in _gathered([list(own) for _, own in groupby(owners[shared:].tolist())], limit):
         own = torch.tensor([owner for question in some for owner in question], device=line.device)
         blocks.append(_Block(len(own), pad(own[:, None] == own, (shared, 0), value=True), len(blocks)))
     return blocks
+
+
+def _sees(line: torch.Tensor, group: torch.Tensor, owner: torch.Tensor) -> torch.Tensor:
+    """The line's tokens that each owner sees: its own, and those that its group shares."""
+    _, _, groups, owners = line.T
+    return (group == groups) & ((owner == owners) | (owners == _SHARED))
+
+
+def _block(sees: torch.Tensor) -> _Block:
+    # To look into a mask on a GPU is to wait for it.
+    return _Block(len(sees), None if sees.is_cpu and sees.all() else sees)
 
 
 def _attend(

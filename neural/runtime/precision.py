@@ -2,7 +2,7 @@
 
 import weakref
 from collections.abc import Callable, Collection, Iterator
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import contextmanager, nullcontext
 from functools import partial
 
 import torch
@@ -11,6 +11,7 @@ from nspdsl.errors import InputError
 
 from .adapters import block_layers
 from .pretrained import has_fast_bf16
+from .process import without_replanning
 
 PRECISIONS = "auto", "int8", "bf16", "fp32"
 
@@ -42,8 +43,11 @@ def choose_precision(name: str, device: torch.device) -> str:
     return name
 
 
-def computing_in(precision: str, device: torch.device) -> AbstractContextManager[object]:
-    return torch.autocast(device.type, torch.bfloat16) if precision == "bf16" else nullcontext()
+@contextmanager
+def computing_in(precision: str, device: torch.device) -> Iterator[None]:
+    rounding = torch.autocast(device.type, torch.bfloat16) if precision == "bf16" else nullcontext()
+    with rounding, without_replanning(device):
+        yield
 
 
 def quantize_for_inference(

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from typing import Any
 
 import torch
 from transformers.utils.logging import EmptyTqdm, set_tqdm_hook
@@ -25,6 +26,17 @@ def keeping_random_state(device: torch.device | None = None) -> Iterator[None]:
     """Afterwards torch's generators, of the processor and of the device, are where they were before."""
     devices = [device] if device and device.type != "cpu" else []
     with torch.random.fork_rng(devices, device_type=device.type if device else "cpu"):
+        yield
+
+
+@contextmanager
+def without_replanning(device: torch.device) -> Iterator[None]:
+    """Without cuDNN's attention, which makes a plan for each new length, and our lengths seldom recur."""
+    backend: Any = torch.backends.cuda
+    with ExitStack() as undo:
+        if device.type == "cuda":
+            undo.callback(backend.enable_cudnn_sdp, backend.cudnn_sdp_enabled())
+            backend.enable_cudnn_sdp(False)
         yield
 
 

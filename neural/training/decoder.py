@@ -1,7 +1,9 @@
 """Teaches a decoder from questions with programs, for `ask` and `verify` alike."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import TypeVar
 
 from nspdsl.data.qa import QaExample, naming
 from nspdsl.errors import InputError
@@ -20,18 +22,26 @@ from ..runtime.folder import ModelFolder
 from ..runtime.process import set_seed
 from ..writers.decoder import DECODER_PASSAGE_TOKENS
 from .runs import Run, vocabulary
+from .workers import in_workers
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+_CHUNK = 128
 
 
 def supervised_rows(
     run: Run, examples: Sequence[QaExample], most: int, language: Language
 ) -> list[SupervisedQuestion]:
-    rows, faults = [], list[str]()
-    with Progress("finding programs", len(examples), shown=run.accelerator.is_main_process) as progress:
-        for example in examples:
-            with naming(example):
-                rows.append(supervise_question(example, most, language))
-            faults += (f"set aside, row {example.id}: {each}" for each in rows[-1].mismatches)
-            progress.advance()
+    def supervise(example: QaExample) -> SupervisedQuestion:
+        with naming(example):
+            return supervise_question(example, most, language)
+
+    rows = _each(run, "finding programs", supervise, examples)
+    faults = [
+        f"set aside, row {example.id}: {each}"
+        for example, row in zip(examples, rows, strict=True)
+        for each in row.mismatches
+    ]
     sources = Counter(row.source for row in rows)
     if sources:
         run.say("programs: " + ", ".join(f"{count:,} {source}" for source, count in sources.items()))
@@ -61,48 +71,60 @@ def train_decoder(
     return signatures, quotes
 
 
+def _each(run: Run, title: str, work: Callable[[_Item], _Result], items: Sequence[_Item]) -> list[_Result]:
+    results: list[_Result] = []
+    chunks = [items[start : start + _CHUNK] for start in range(0, len(items), _CHUNK)]
+    with Progress(title, len(items), shown=run.accelerator.is_main_process) as progress:
+        for done in in_workers(lambda chunk: list(map(work, chunk)), chunks, run.settings.workers):
+            results += done
+            progress.advance(len(done))
+    return results
+
+
 def _examples(run: Run, decoder: ProgramDecoder, rows: Sequence[SupervisedQuestion]) -> list[DecoderExample]:
-    examples, faults = [], []
-    for row, excerpt in _excerpts(decoder, [row for row in rows if row.programs]):
+    by_passage = defaultdict(list)
+    for row in rows:
+        if row.programs:
+            by_passage[row.prepared.sources[0]].append(row)
+    found = _each(run, "reading passages", partial(_on_one_passage, decoder), list(by_passage.values()))
+    run.say_faults([each for own in found for each in own if isinstance(each, str)])
+    return [each for own in found for each in own if not isinstance(each, str)]
+
+
+def _on_one_passage(
+    decoder: ProgramDecoder, rows: Sequence[SupervisedQuestion]
+) -> list[DecoderExample | str]:
+    """Each row's example, or why it has none."""
+    found: list[DecoderExample | str] = []
+    for row, excerpt in zip(rows, _excerpts(decoder, rows), strict=True):
         names = {tag.symbol: symbol for symbol, tag in excerpt.tags.items()}
         try:
-            examples.append(
+            found.append(
                 decoder.example(excerpt.local, [unparse(rename(each, names)) for each in row.programs])
             )
         except InputError as error:
-            faults.append(f"left out of the decoder's training: {error}")
-    run.say_faults(faults)
-    return examples
+            found.append(f"left out of the decoder's training: {error}")
+    return found
 
 
-def _excerpts(
-    decoder: ProgramDecoder, rows: Sequence[SupervisedQuestion]
-) -> Iterator[tuple[SupervisedQuestion, Excerpt]]:
+def _excerpts(decoder: ProgramDecoder, rows: Sequence[SupervisedQuestion]) -> Iterator[Excerpt]:
     """The questions on a long passage share one excerpt where it fits, and so share its encoding."""
-    by_passage = defaultdict(list)
-    for row in rows:
-        by_passage[row.prepared.sources[0]].append(row)
     limit, count = min(decoder.settings.training_tokens, DECODER_PASSAGE_TOKENS), decoder.count_tokens
-    for passage, own in by_passage.items():
-        needed = [places_used(row.programs, row.prepared) for row in own]
-        evidence: tuple[Span, ...] = ()
-        if not fits(passage, limit, count):
-            questions = " ".join(row.prepared.sources[1] for row in own)
-            evidence = for_question(
-                own[0].prepared.documents[0],
-                questions,
-                limit,
-                count,
-                [span for each in needed for span in each],
-            )
-        is_shared = evidence and fits(
-            " ".join(passage[slice(*span)] for span in evidence), DECODER_PASSAGE_TOKENS, count
+    document, needed = (
+        rows[0].prepared.documents[0],
+        [places_used(row.programs, row.prepared) for row in rows],
+    )
+    evidence: tuple[Span, ...] = ()
+    if not fits(document.text, limit, count):
+        questions = " ".join(row.prepared.sources[1] for row in rows)
+        evidence = for_question(document, questions, limit, count, [span for each in needed for span in each])
+    is_shared = evidence and fits(
+        " ".join(document.text[slice(*span)] for span in evidence), DECODER_PASSAGE_TOKENS, count
+    )
+    for row, places in zip(rows, needed, strict=True):
+        whole = Span(0, len(row.prepared.sources[1]))
+        yield (
+            Excerpt.of(row.prepared, evidence, whole)
+            if is_shared
+            else excerpt_of(row.prepared, limit, count, places)
         )
-        for row, places in zip(own, needed, strict=True):
-            whole = Span(0, len(row.prepared.sources[1]))
-            yield (
-                row,
-                Excerpt.of(row.prepared, evidence, whole)
-                if is_shared
-                else excerpt_of(row.prepared, limit, count, places),
-            )

@@ -1,6 +1,6 @@
-"""Leaner training steps on a processor, in bf16 or int8. The loss stays the same but for rounding."""
+"""Leaner training steps, in bf16 or in a processor's int8. The loss stays the same but for rounding."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence, Sized
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from typing import Any
@@ -19,12 +19,13 @@ def lean_bf16(model: torch.nn.Module) -> Iterator[None]:
     """Within it, the model runs only under autocast. It comes out with its frozen weights as they were."""
     backend: Any = torch.backends.cuda
     with ExitStack() as undo:
-        # The fused kernel's backward pass is slower than plain products. The switch isn't CUDA's alone.
-        undo.enter_context(sdpa_kernel(SDPBackend.MATH))
-        undo.callback(
-            backend.allow_fp16_bf16_reduction_math_sdp, backend.fp16_bf16_reduction_math_sdp_allowed()
-        )
-        backend.allow_fp16_bf16_reduction_math_sdp(True)
+        if next(model.parameters()).is_cpu:
+            # The fused kernel's backward pass is slower than plain products. The switch isn't CUDA's alone.
+            undo.enter_context(sdpa_kernel(SDPBackend.MATH))
+            undo.callback(
+                backend.allow_fp16_bf16_reduction_math_sdp, backend.fp16_bf16_reduction_math_sdp_allowed()
+            )
+            backend.allow_fp16_bf16_reduction_math_sdp(True)
         # Autocast would round each frozen weight again at every use.
         for layer in block_layers(model).values():
             if not layer.weight.requires_grad:
@@ -34,7 +35,7 @@ def lean_bf16(model: torch.nn.Module) -> Iterator[None]:
         yield
 
 
-def int8_products(model: torch.nn.Module, sample: Sequence[Sized]) -> dict[torch.nn.Module, _Forward]:
+def int8_products(model: torch.nn.Module, sample: object) -> dict[torch.nn.Module, _Forward]:
     """For each frozen layer, a pass that multiplies in int8 both forward and back."""
     frozen = {name: each for name, each in block_layers(model).items() if not each.weight.requires_grad}
     model.eval()

@@ -5,7 +5,7 @@ import hashlib
 import math
 import time
 from collections.abc import Hashable, Iterator, Sequence, Sized
-from contextlib import contextmanager, nullcontext
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -18,10 +18,11 @@ from nspdsl.progress import Progress
 from nspdsl.settings import LoopSettings, PartSettings
 
 from ..runtime.folder import MAX_WEIGHT
-from ..runtime.process import set_seed
+from ..runtime.process import set_seed, without_replanning
 from .checkpoint import Checkpoint
 from .lean import in_int8, int8_products, lean_bf16
 from .optimizer import Muon
+from .workers import in_workers
 
 _MAX_GRADIENT_NORM = 1.0
 _SAMPLE = 4
@@ -43,6 +44,8 @@ def train(
 ) -> None:
     """Train the weights that require gradients. `model(batch)` gives each example's loss.
 
+    The batch is a list of examples, or what `model.collate` makes of one, which the workers then run.
+
     A checkpoint at the path is resumed, and ends in the weights of a run that was never stopped. The
     `fingerprint` stands for the data and the starting weights, so that another run's checkpoint is refused.
     Examples of one of the `groups` share work, so they are batched together. Raises InputError if the
@@ -57,26 +60,31 @@ def train(
     checkpoint = Checkpoint(checkpoint_path, model, optimizer, hashlib.sha256(run.encode()).hexdigest())
     # Sized on the starting weights, so that a resumed run rounds as the first did.
     is_int8 = settings.mixed_precision == "int8" and batches
-    rounded = int8_products(model, [examples[index] for index in batches[0][:_SAMPLE]]) if is_int8 else {}
+    collate = getattr(model, "collate", list)
+    rounded = int8_products(model, collate([examples[at] for at in batches[0][:_SAMPLE]])) if is_int8 else {}
     done = checkpoint.restore()
     wrapped, stepper = accelerator.prepare(model, optimizer)
     saved, saved_at = done, time.monotonic()
     title = f"training the {checkpoint_path.stem}"
-    is_lean = accelerator.device.type == "cpu" and accelerator.mixed_precision == "bf16"
+    # Weights are saved only once they have given a sound loss, so the last batch is scored again.
+    shares = [_share_of(batch, accelerator) for batch in batches[done:] + batches[done:][-1:]]
+    workers = 0 if collate is list else settings.workers
+    collated = in_workers(lambda share: collate([examples[index] for index in share[0]]), shares, workers)
+    is_lean = accelerator.device.type in ("cpu", "cuda") and accelerator.mixed_precision == "bf16"
     with (
         _frozen_heap(),
+        closing(collated),
+        without_replanning(accelerator.device),
         lean_bf16(model) if is_lean else in_int8(model, rounded) if rounded else nullcontext(),
         Progress(title, len(batches), done, accelerator.is_main_process) as progress,
     ):
-        # Weights are saved only once they have given a sound loss, so the last batch is scored again.
-        for step in range(done, len(batches) + 1) if done < len(batches) else ():
+        for step, ((_, weight), batch) in enumerate(zip(shares, collated, strict=True), done):
             # Seeded by the step, so that dropout needs no state in the checkpoint.
             turn = step * accelerator.num_processes + accelerator.process_index
             set_seed((settings.seed * 1_000_003 + turn) % 2**32, accelerator.device)
             is_over = step == len(batches)
-            batch = [examples[index] for index in batches[-1 if is_over else step]]
             with torch.set_grad_enabled(not is_over):
-                loss = _share_of_loss(wrapped, batch, accelerator)
+                loss = weight * wrapped(batch).sum()
             if fault := _divergence(loss, weights, accelerator):
                 raise InputError(
                     f"{title} diverged after step {step:,} of {len(batches):,}: {fault}. "
@@ -116,14 +124,12 @@ def _frozen_heap() -> Iterator[None]:
         gc.unfreeze()
 
 
-def _share_of_loss(model: Any, batch: list[Sized], accelerator: Accelerator) -> torch.Tensor:
-    """This process's part of the batch, weighted so that the averaged gradients are the whole batch's."""
+def _share_of(batch: list[int], accelerator: Accelerator) -> tuple[list[int], float]:
+    """This process's part of the batch, and a weight that makes the mean gradient the whole batch's."""
     size = math.ceil(len(batch) / accelerator.num_processes)
     share = batch[accelerator.process_index * size :][:size]
     # A process that a short batch leaves idle must still join in the exchange of gradients.
-    weight = accelerator.num_processes / len(batch) if share else 0.0
-    losses: torch.Tensor = model(share or batch[:1])
-    return losses.sum() * weight
+    return (share, accelerator.num_processes / len(batch)) if share else (batch[:1], 0.0)
 
 
 def _divergence(loss: torch.Tensor, weights: list[Any], accelerator: Accelerator) -> str | None:

@@ -1,11 +1,9 @@
 """A trained decoder under transformers' own `generate` and `ProgramConstraint`: the fast path's reference."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import torch
-from torch.nn.functional import pad
 from torch.nn.utils.rnn import pad_sequence
 
 from nspdsl.decoding.pointers import with_symbols
@@ -14,6 +12,8 @@ from nspdsl.tagging import Prepared
 from ..constraint import ProgramConstraint
 from ..models.decoder import DecoderExample, ProgramDecoder
 from ..models.pointer import Targets
+from ..models.stacks import Stack, pointings
+from ..runtime.stacking import moved
 
 # BART's own settings would corrupt a program.
 _UNSET = dict.fromkeys(
@@ -28,12 +28,10 @@ def generate_programs(decoder: ProgramDecoder, inputs: Sequence[Prepared]) -> li
     ids = pad_sequence([torch.tensor(each.input_ids) for each in examples], True, model.config.pad_token_id)
     mask = torch.arange(ids.shape[1]) < torch.tensor([len(each) for each in examples])[:, None]
     encoded = model.get_encoder()(ids.to(model.device), _encoder_mask(examples, mask).to(model.device))
-    vectors = decoder.embeddings(examples)
-    targets = [
-        decoder.targets(states[: len(each)], each, vectors)
-        for each, states in zip(examples, encoded.last_hidden_state, strict=True)
-    ]
-    pointing = _Pointing(decoder, targets)
+    read, rows = decoder.inputs(examples), torch.arange(ids.numel(), device=model.device).view(ids.shape)
+    pointing = _Pointing(
+        decoder, read.stacks, decoder.targets(encoded.last_hidden_state.flatten(0, 1), rows, read)
+    )
     with (
         model.register_forward_pre_hook(pointing.embed, with_kwargs=True),
         model.get_output_embeddings().register_forward_pre_hook(pointing.note),
@@ -63,32 +61,30 @@ def _encoder_mask(examples: Sequence[DecoderExample], mask: torch.Tensor) -> tor
 class _PointerConstraint(ProgramConstraint):
     def __init__(self, decoder: ProgramDecoder, examples: Sequence[DecoderExample]) -> None:
         self._end_tokens, self._opening = [decoder.tokenizer.eos_token_id], None
-        self._starts = [decoder.start(replace(each.scope, allow_null=False)) for each in examples]
+        self._starts = [decoder.start(each.prepared, allow_null=False) for each in examples]
         self._begin([], None)
 
 
 class _Pointing:
     """Gives the stock model a token for each tag: as its input, and as a logits processor."""
 
-    def __init__(self, decoder: ProgramDecoder, targets: Sequence[Targets]) -> None:
-        self._decoder, self._targets, self._first = decoder, targets, decoder.pointers.first
+    def __init__(self, decoder: ProgramDecoder, stacks: Sequence[Stack], targets: Targets) -> None:
+        self._decoder, self._stacks, self._targets = decoder, stacks, targets
 
     def embed(self, _: object, arguments: Any, options: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
         ids = options.pop("decoder_input_ids")
-        inputs = self._decoder.model.get_decoder().embed_tokens(ids.clamp(max=self._first - 1))
-        for row, column in (ids >= self._first).nonzero().tolist():
-            inputs[row, column] = self._targets[row].inputs[ids[row, column] - self._first]
-        for row, column in (ids == self._decoder.prefix[-1]).nonzero().tolist():
-            inputs[row, column] += self._targets[row].opening
+        fed = [(owner, token) for owner, row in enumerate(ids.tolist()) for token in row]
+        inputs = self._decoder.embed(fed, self._targets).unflatten(0, ids.shape)
         return arguments, options | {"decoder_inputs_embeds": inputs}
 
     def note(self, _: object, inputs: tuple[torch.Tensor, ...]) -> None:
-        self._hidden = inputs[0][:, -1:]
+        self._hidden = inputs[0][:, -1]
 
     def __call__(self, input_ids: torch.Tensor, scores: torch.Tensor) -> torch.Tensor:
-        most, pointed = max(len(each.keys) for each in self._targets), []
-        for row, hidden, targets in zip(input_ids.tolist(), self._hidden, self._targets, strict=True):
-            history = [token - self._first for token in row if token >= self._first]
-            own = self._decoder.pointer.scores(hidden, targets, [history])
-            pointed.append(pad(own, (0, most - own.shape[1])))
-        return torch.cat([scores, torch.cat(pointed)], 1)
+        first = self._decoder.pointers.first
+        steps = [
+            (owner, owner, [token - first for token in row if token >= first])
+            for owner, row in enumerate(input_ids.tolist())
+        ]
+        found = moved(pointings(self._stacks, steps if self._targets.most else ()), scores.device)
+        return torch.cat([scores, self._decoder.pointer.scores(self._hidden, self._targets, found)], 1)

@@ -80,6 +80,11 @@ class WrittenDocument:
             figures.append(WrittenFigure(start, start + len(found[1]), self._with_symbols(found[2], claim)))
         return claim, figures
 
+    def tags_named(self, line: str) -> list[Tag]:
+        """The document's figures that the line's programs use."""
+        tags = tagged(self.text, "N").tags
+        return [_tag_named(each, self.text, tags) for each in _REFERENCE.finditer(line) if not each["own"]]
+
     def _with_symbols(self, program: str, question: str) -> str:
         def symbol(reference: re.Match[str]) -> str:
             source = question if reference["own"] else self.text

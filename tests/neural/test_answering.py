@@ -269,11 +269,21 @@ def test_two_processes_train_the_same_weights_as_one(config, file, tmp_path, tra
         assert apart.abs().mean() < 0.05 * moved.abs().mean()
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs fork")
+def test_workers_change_no_weight(config, file, tmp_path):
+    for workers in 0, 2:
+        settings = config | {"gate": {"steps": 0}, "workers": workers}
+        train_qa([file], tmp_path / str(workers), config=settings, device="cpu")
+    assert len({(tmp_path / run / "decoder.safetensors").read_bytes() for run in "02"}) == 1
+
+
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 @pytest.mark.parametrize("precision", ["bf16", "fp16"])
 def test_a_model_trained_on_a_gpu_answers_alike_there_and_on_the_cpu(config, file, tmp_path, precision):
     longer = {part: config[part] | {"epochs": 25} for part in ("decoder", "predictors")}
-    (tmp_path / "config.json").write_text(json.dumps(config | longer | {"mixed_precision": precision}))
+    (tmp_path / "config.json").write_text(
+        json.dumps(config | longer | {"mixed_precision": precision, "workers": 2})
+    )
     # Accelerate fixes its device and precision once for each process.
     command = ["train", "qa", file, "--out", "model", "--config", "config.json", "--device", "cuda"]
     subprocess.run([sys.executable, "-m", "nspdsl", *command], cwd=tmp_path, check=True)

@@ -7,7 +7,8 @@ import nspdsl
 from nspdsl.features.v2.descriptions import descriptions
 from nspdsl.neural import QuestionAnswerer, Verifier, train_nli, train_qa
 from nspdsl.neural.models.embedder import Embedder
-from nspdsl.neural.models.similarity import similarities, texts_to_embed
+from nspdsl.neural.models.similarity import phrases_of, similarities
+from nspdsl.neural.runtime.stacking import stacked
 
 EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
 BILL = """| Item | May | June |
@@ -25,7 +26,9 @@ def embedder():
 
 def found(embedder, passage, question):
     prepared = nspdsl.prepare(passage=passage, question=question)
-    return similarities(prepared, embedder.embed(texts_to_embed(prepared)), torch.device("cpu"))
+    numbers = {"": 0}
+    phrases = stacked([phrases_of(prepared, numbers)])
+    return similarities(phrases, embedder.embed(list(numbers)))
 
 
 def test_a_figure_is_described_by_its_headers_or_the_words_around_it():
@@ -35,18 +38,18 @@ def test_a_figure_is_described_by_its_headers_or_the_words_around_it():
 
 
 def test_a_question_in_other_words_is_nearest_to_its_row(embedder):
-    by_row = found(embedder, BILL, "What did getting my washing done cost?").by_tag[:, 0]
+    by_row = found(embedder, BILL, "What did getting my washing done cost?").by_tag[0, :, 0]
     assert by_row.argmax() == 2
 
 
 def test_a_text_without_figures_or_words_has_empty_features(embedder):
-    assert found(embedder, "Nothing here.", "?").matches.shape[:2] == (0, 0)
+    assert found(embedder, "Nothing here.", "?").matches.shape[:3] == (1, 0, 0)
 
 
 def test_an_embedding_does_not_depend_on_its_batch(embedder):
-    together = embedder.embed(["net debt", "a far longer phrase about the company's borrowings"])["net debt"]
+    together = embedder.embed(["net debt", "a far longer phrase about the company's borrowings"])[0]
     embedder.forget()
-    assert torch.allclose(embedder.embed(["net debt"])["net debt"], together, atol=1e-5)
+    assert torch.allclose(embedder.embed(["net debt"])[0], together, atol=1e-5)
 
 
 def test_a_folder_pins_its_embedder_and_hands_it_on(tiny_config, rows_file, tmp_path):

@@ -54,7 +54,7 @@ def classifier_over(base, family, shared_context=True, **options):
 def test_a_decoder_that_agrees_is_accepted(base, family, scaled):
     decoder = decoder_over(base, family, scale_embedding=scaled)
     example = decoder.example(nspdsl.prepare(passage="9 less 5", question="What?"), ["diff(N1,N2)"])
-    assert decoder([example]).isfinite().all()
+    assert decoder(decoder.collate([example])).isfinite().all()
 
 
 @pytest.mark.parametrize("for_training", [True, False])

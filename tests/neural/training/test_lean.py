@@ -27,6 +27,7 @@ def model_and_batch(request, tiny_config):
             model.example(nspdsl.prepare(passage=each, question="How many are left?"), ["diff(N1,N2)"])
             for each in passages
         ]
+        batch = model.collate(batch)
     else:
         model = RuleClassifier(RuleClassifierSettings(base))
         batch = model.rows("Bob is red.", ["Bob is red.", "Bob is big."], [True, False])
@@ -79,8 +80,9 @@ def test_in_int8_the_gradient_is_that_of_fp32_but_for_rounding_and_the_model_is_
         for had in (9, 12)
         for asked, program in (("How many are left?", "diff(N1,N2)"), ("How many did she lose?", "N2"))
     ]
+    sample, batch = model.collate(batch[:1]), model.collate(batch)
     exact = gradient(model, batch, False)
-    with in_int8(model, int8_products(model, batch[:1])):
+    with in_int8(model, int8_products(model, sample)):
         rounded = gradient(model, batch, False)
     assert 0 < (rounded - exact).norm() < 0.1 * exact.norm()
     assert gradient(model, batch, False).equal(exact)
