@@ -57,6 +57,8 @@ def as_a_fall(program: Node) -> Node:
     match program:
         case Call("abs", (change,)):
             return change
+        case Call("convert", (change, unit)):
+            return call("convert", as_a_fall(change), unit)
         case Call("diff", (old, new)):
             return call("diff", new, old)
         case Call("percent", (Call("diff", (old, new)), base)) if old == base:

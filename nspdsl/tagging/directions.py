@@ -13,15 +13,21 @@ _VERBS: Final = (
     "growing shrinking,growth decline,climbed declined,climbs declines,climbing declining,jumped dropped,"
     "jump drop,jumps drops,jumping dropping,surged plunged,soared tumbled,widened narrowed,"
     "expanded contracted,raised lowered,boosted reduced,hiked cut,hike reduction,advanced slipped,"
-    "rallied slid,firmed eased,spiked dipped,uptick dip,leapt slumped,rocketed plummeted"
+    "rallied slid,firmed eased,spiked dipped,uptick dip,leapt slumped,rocketed plummeted,"
+    "lengthened shortened,raises lowers,boosts reduces"
 )
 _COMPARATIVES: Final = (
     "more less,extra fewer,higher lower,larger smaller,longer shorter,above below,dearer cheaper,"
     "heavier lighter,older younger,later earlier,up down,ahead behind"
 )
 _PAIRS: Final = [pair.split() for pair in f"{_VERBS},{_COMPARATIVES}".split(",")]
-OPPOSITES: Final = {one: other for pair in _PAIRS for one, other in (pair, pair[::-1])}
-_SIGNS: Final = {word: sign for pair in _PAIRS for word, sign in zip(pair, (1, -1), strict=True)}
+# These give a direction only before a mark, and not in "over the year".
+_PAST_A_MARK: Final = [["over", "short of"], ["over", "under"], ["ahead of", "behind"]]
+OPPOSITES: Final = {one: other for pair in _PAIRS + _PAST_A_MARK for one, other in (pair, pair[::-1])}
+_SIGNS: Final = {
+    word: sign for pair in _PAIRS + _PAST_A_MARK for word, sign in zip(pair, (1, -1), strict=True)
+}
+_ALWAYS_SIGNED: Final = {word for pair in _PAIRS for word in pair}
 _VERB: Final = _VERBS.replace(",", " ").replace(" ", "|")
 _BEFORE: Final = re.compile(
     rf"\b(?:(?P<verb>{_VERB})(?:(?: (?!to\b|from\b|at\b|and\b)[a-z'’-]+){{0,5}} (?:by|of))?"
@@ -32,7 +38,9 @@ _BEFORE: Final = re.compile(
 _AFTER: Final = re.compile(
     r"(?: (?!and\b|to\b|from\b|in\b|on\b|for\b|of\b|an?\b|or\b|was\b|is\b|were\b|with\b)[a-z-]+){0,2}? "
     r"(?P<word>more|less|fewer|higher|lower|larger|smaller|longer|shorter|above|below|dearer|cheaper|heavier|"
-    r"lighter|increase|decrease|rise|fall|drop|decline|growth|jump|reduction|cut|hike|dip)\b",
+    r"lighter|increase|decrease|rise|fall|drop|decline|growth|jump|reduction|cut|hike|dip|"
+    r"(?:over|under|ahead of|behind|short of)(?=(?: the| its| their| our| his| her)?(?: [a-z-]+)? "
+    r"(?:budget|target|goal|forecast|estimate|quota|limit|allowance)\b| plan\b))\b",
     re.IGNORECASE,
 )
 _LOOK_BACK: Final = 80
@@ -61,4 +69,4 @@ def is_over_time(tag: Tag, source: str) -> bool:
 
 
 def directions_in(text: str) -> set[int]:
-    return {_SIGNS[word] for word in re.findall(r"[a-z]+", text.lower()) if word in _SIGNS}
+    return {_SIGNS[word] for word in re.findall(r"[a-z]+", text.lower()) if word in _ALWAYS_SIGNED}
