@@ -18,9 +18,10 @@ from nspdsl.writers.choice import MIN_SCORE, checked_score
 
 from .models.gate import AnswerGate
 from .models.signs import SignPredictors, predictors_for
-from .runtime.adapters import merge_adapter, set_trained_weights
+from .runtime.adapters import set_trained_weights
 from .runtime.folder import ModelFolder
-from .runtime.precision import choose_precision, computing_in, quantize_for_inference
+from .runtime.inference import make_ready
+from .runtime.precision import choose_precision, computing_in
 from .runtime.pretrained import choose_device
 from .runtime.process import keeping_random_state
 from .writers.decoder import DecoderWriter
@@ -53,8 +54,8 @@ class QuestionAnswerer(QuestionPipeline):
             writer = self.predictors
         writer = writer or DecoderWriter(folder, self.settings.decoder, language, self.device, self.precision)
         super().__init__(writer, language, min_score)
-        merge_adapter(self.predictors, folder.weights("predictors") or {}, self.settings.predictors)
-        quantize_for_inference(self.predictors, self.precision, self.device, self.predictors.calibrate)
+        own, settings = self.predictors, self.settings.predictors
+        make_ready(own, folder, "predictors", settings, self.precision, self.device, own.calibrate)
         self.gate = AnswerGate(self.settings.gate.inputs, self.predictors.summary_width)
         if weights := folder.weights("gate"):
             set_trained_weights(self.gate, weights)

@@ -23,9 +23,9 @@ from nspdsl.writers.chat import Chat, as_writer
 from nspdsl.writers.choice import checked_score
 
 from .models.classifier import Classifier
-from .runtime.adapters import merge_adapter
 from .runtime.folder import ModelFolder
-from .runtime.precision import choose_precision, computing_in, quantize_for_inference
+from .runtime.inference import make_ready
+from .runtime.precision import choose_precision, computing_in
 from .runtime.pretrained import choose_device
 from .runtime.process import keeping_random_state
 from .writers.conditions import ConditionWriter
@@ -91,15 +91,18 @@ class Verifier(ClaimPipeline):
     @cached_property
     @keeping_random_state()
     def classifier(self) -> Classifier:
-        weights = self.folder.weights("classifier")
-        dtype = "auto" if weights is None else torch.float32
+        settings, is_adapted = self.settings.classifier, "classifier" in self.folder.config["parts"]
         classifier = Classifier(
-            self.settings.classifier, weights is not None, for_training=False, dtype=dtype
+            settings, is_adapted, for_training=False, dtype=torch.float32 if is_adapted else "auto"
         )
-        if weights is not None:
-            merge_adapter(classifier, weights, self.settings.classifier)
-        quantize_for_inference(
-            classifier, self.precision, self.device, lambda *pair: classifier.distributions([pair])
+        make_ready(
+            classifier,
+            self.folder,
+            "classifier",
+            settings,
+            self.precision,
+            self.device,
+            lambda *pair: classifier.distributions([pair]),
         )
         return classifier
 

@@ -1,7 +1,7 @@
 """LoRA adapters: with the heads, the only weights that are trained and saved unless all are asked for."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import torch
@@ -68,7 +68,10 @@ def set_trained_weights(model: torch.nn.Module, weights: Mapping[str, torch.Tens
 
 
 def merge_adapter(
-    model: torch.nn.Module, weights: Mapping[str, torch.Tensor], settings: PartSettings
+    model: torch.nn.Module,
+    weights: Mapping[str, torch.Tensor],
+    settings: PartSettings,
+    skipped: Collection[str] = (),
 ) -> None:
     """Set the saved weights of a model that was built without an adapter, and add that to its layers."""
     adapted = {} if settings.all_weights else _adapted_layers(model, settings.frozen_layers)
@@ -77,8 +80,8 @@ def merge_adapter(
     adapter = {name: weight.float() for name, weight in weights.items() if name.endswith((_DOWN, _UP))}
     _check_shapes(shapes, adapter)
     set_trained_weights(model, {name: weight for name, weight in weights.items() if name not in adapter})
-    for name, layer in adapted.items():
-        layer.weight.detach().addmm_(adapter[name + _UP], adapter[name + _DOWN], alpha=_ADAPTER_GAIN)
+    for name in adapted.keys() - {*skipped}:
+        adapted[name].weight.detach().addmm_(adapter[name + _UP], adapter[name + _DOWN], alpha=_ADAPTER_GAIN)
 
 
 def _check_shapes(shapes: Mapping[str, tuple[int, ...]], weights: Mapping[str, torch.Tensor]) -> None:

@@ -92,6 +92,10 @@ class ModelFolder:
         )
 
     @property
+    def is_shipped(self) -> bool:
+        return self.path.parent == _SHIPPED
+
+    @property
     def writes_conditions(self) -> bool:
         """Whether it is a verifier of format 1, whose decoder writes a whole claim's E-program."""
         return bool(self.config["task"] == "nli" and self.config["format_version"] == 1)

@@ -81,8 +81,8 @@ def encode(encoder: Any, inputs: Sequence[tuple[Sequence[int], Sequence[int]]]) 
     rows = torch.where(at < split, first + at, start + at - split) * (at < size)
     owner, visible = torch.arange(len(inputs), device=device)[:, None], []
     for number, line in enumerate(lines):
-        own = slice(bisect(line_of, number - 1), bisect(line_of, number))
-        visible.append((own.start, _sees(line, group[own], owner[own])))
+        readers = slice(bisect(line_of, number - 1), bisect(line_of, number))
+        visible.append((readers.start, _sees(line, group[readers], owner[readers])))
     return Memory(torch.cat([states for states, _ in pages]), pages, rows, line_of, visible)
 
 
@@ -163,7 +163,7 @@ def _blocks_of(line: torch.Tensor) -> list[_Block]:
 
 def _sees(line: torch.Tensor, group: torch.Tensor, owner: torch.Tensor) -> torch.Tensor:
     """The line's tokens that each owner sees: its own, and those that its group shares."""
-    _, _, groups, owners = line.T
+    groups, owners = line[:, 2], line[:, 3]
     return (group == groups) & ((owner == owners) | (owners == _SHARED))
 
 

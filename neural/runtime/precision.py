@@ -1,9 +1,10 @@
 """Quantizes and packs a trained model for the fastest arithmetic that the device has."""
 
 import weakref
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from functools import partial
+from typing import NamedTuple
 
 import torch
 
@@ -32,6 +33,15 @@ _SAMPLE = (
 )
 
 
+class Rounded(NamedTuple):
+    """A linear layer in int8. Each row's weights are `levels` of its step. `features` are its inputs'."""
+
+    levels: torch.Tensor
+    steps: torch.Tensor
+    bias: torch.Tensor
+    features: torch.Tensor
+
+
 def choose_precision(name: str, device: torch.device) -> str:
     """For "auto": int8 on an x86 processor, bf16 on a GPU that has it, and else fp32."""
     if name not in PRECISIONS:
@@ -51,28 +61,39 @@ def computing_in(precision: str, device: torch.device) -> Iterator[None]:
 
 
 def quantize_for_inference(
-    layers: torch.nn.Module, precision: str, device: torch.device, calibrate: Callable[[str, str], object]
-) -> None:
+    layers: torch.nn.Module,
+    precision: str,
+    device: torch.device,
+    calibrate: Callable[[str, str], object],
+    known: Mapping[str, Rounded] | None = None,
+) -> Mapping[str, Rounded]:
     """Move the model, and swap its blocks' wide linear layers for faster ones that can't be trained.
 
     `calibrate` runs the model on two texts, to show which of each layer's inputs are large. Weights may
-    come in half precision, and then are never all in fp32 at once.
+    come in half precision, and then are never all in fp32 at once. Gives the layers that are now in int8.
+    With those `known` from an earlier call, their exact weights aren't read.
     """
     layers.eval()
     if precision == "bf16" or not _has_packed_kernels(device):
         layers.to(device, torch.float32)
-        return
+        return {}
     _widen(layers, {*_wide(block_layers(layers)).values()})
-    if precision == "int8":
-        for name, faster in int8_layers(block_layers(layers), partial(calibrate, *_SAMPLE)):
-            layers.set_submodule(name, faster)
-    wide = _wide(block_layers(layers))
+    rounded = dict(known or {})
+    if precision == "int8" and not known:
+        for name, each in rounded_layers(block_layers(layers), partial(calibrate, *_SAMPLE)):
+            # The exact weights are freed at once.
+            layers.set_submodule(name, torch.nn.Identity())
+            rounded[name] = each
+    wide = {name: layer for name, layer in _wide(block_layers(layers)).items() if name not in rounded}
     while wide:
         name, layer = wide.popitem()
         layers.set_submodule(name, _PackedLinear(layer))
     # One weight that still lies in the mapped file keeps all that was read of it in memory.
-    for weight in layers.parameters():
+    for weight in () if known else layers.parameters():
         weight.data = weight.data.clone() if weight.dtype is torch.float32 else weight.data
+    for name, faster in int8_layers(rounded):
+        layers.set_submodule(name, faster)
+    return rounded
 
 
 def _widen(model: torch.nn.Module, replaced: Collection[torch.nn.Module]) -> None:
@@ -85,26 +106,53 @@ def _widen(model: torch.nn.Module, replaced: Collection[torch.nn.Module]) -> Non
                 weight.data = weight.data.float()
 
 
-def int8_layers(
+def rounded_layers(
     layers: dict[str, torch.nn.Linear], calibrate: Callable[[], object]
-) -> Iterator[tuple[str, torch.nn.Module]]:
-    """For each wide layer that `calibrate` runs. They come one by one, so that the old ones can be freed."""
+) -> Iterator[tuple[str, Rounded]]:
+    """Each wide layer that `calibrate` runs. They come one by one, so that the old ones can be freed."""
     layers = _wide(layers)
-    seen = _inputs_of(layers, calibrate) if layers else {}
-    # Layers that read one tensor, as a query, a key and a value do, round it once.
-    rounders: dict[int, _Rounder] = {}
-    for name, sample in seen.items():
+    for name, sample in _inputs_of(layers, calibrate).items() if layers else ():
         layer = layers.pop(name)
-        if id(sample) not in rounders:
-            rounders[id(sample)] = _Rounder(sample, layer.in_features > layer.out_features)
-        yield name, _Int8Linear(layer.weight.detach().float(), _bias_of(layer), rounders[id(sample)])
+        features = _features(sample, layer.in_features > layer.out_features)
+        yield name, _rounded(layer.weight.detach().float(), _bias_of(layer), features)
+
+
+def int8_layers(rounded: Mapping[str, Rounded]) -> Iterator[tuple[str, torch.nn.Module]]:
+    # Layers that read one tensor, as a query, a key and a value do, round it once.
+    rounders: dict[bytes, _Rounder] = {}
+    for name, each in rounded.items():
+        yield (
+            name,
+            _Int8Linear(each, rounders.setdefault(each.features.numpy().tobytes(), _Rounder(each.features))),
+        )
 
 
 def int8_transposed(layer: torch.nn.Linear) -> torch.nn.Module:
     """Takes the gradient of the layer's outputs to that of its inputs."""
-    even = torch.tensor([[1.0], [-1.0]]).expand(2, layer.out_features)
+    features = _features(torch.tensor([[1.0], [-1.0]]).expand(2, layer.out_features), False)
     weight = layer.weight.detach().T.contiguous()
-    return _Int8Linear(weight, torch.zeros(layer.in_features), _Rounder(even, False))
+    return _Int8Linear(_rounded(weight, torch.zeros(layer.in_features), features), _Rounder(features))
+
+
+def _features(sample: torch.Tensor, is_wide: bool) -> torch.Tensor:
+    """Each input's mean, its centre, its size, and its level at the centre."""
+    sample = sample.flatten(0, -2)
+    mean = sample.mean(0)
+    if is_wide and (floor := sample.min().item()) > _LOWEST_ACTIVATION:
+        return torch.stack([mean, *(torch.full_like(mean, each) for each in (floor, 1, 0))])
+    spread = (sample - mean).abs().amax(0)
+    size = spread.clamp(min=spread.median().item() + _TINY) ** _SMOOTHING
+    return torch.stack([mean, mean, size, torch.full_like(mean, 128)])
+
+
+def _rounded(exact: torch.Tensor, bias: torch.Tensor, features: torch.Tensor) -> Rounded:
+    mean, centre, size, _ = features
+    weight = exact * size
+    steps = torch.maximum(weight.amax(1), -weight.amin(1)).clamp_(min=_TINY) / _WEIGHT_LEVELS
+    weight.div_(steps[:, None]).round_()
+    # The average token comes out as it did before the weights were rounded.
+    usual = steps * (weight @ ((mean - centre) / size))
+    return Rounded(weight.to(torch.int8), steps, bias + exact @ mean - usual, features)
 
 
 def _wide(layers: dict[str, torch.nn.Linear]) -> dict[str, torch.nn.Linear]:
@@ -134,19 +182,11 @@ class _Rounder:
     activation is too sparse for a sample to size, but has a floor, so it needs no negative levels.
     """
 
-    def __init__(self, sample: torch.Tensor, is_wide: bool) -> None:
-        sample = sample.flatten(0, -2)
-        self.mean = sample.mean(0)
-        self._has_floor = is_wide and sample.min().item() > _LOWEST_ACTIVATION
-        if self._has_floor:
-            self.centre = torch.full_like(self.mean, sample.min().item())
-            self.size, self.zero, self.levels = torch.ones_like(self.mean), 0, 255
-        else:
-            spread = (sample - self.mean).abs().amax(0)
-            self.size = spread.clamp(min=spread.median().item() + _TINY) ** _SMOOTHING
-            self.centre, self.zero, self.levels = self.mean, 128, 127
-        self._shift, self._scale = -self.centre / self.size, 1 / self.size
-        self._rounding = torch.full_like(self.mean, _ROUNDING + self.zero)
+    def __init__(self, features: torch.Tensor) -> None:
+        _, centre, size, zero = features
+        self.zero = int(zero[0])
+        self._has_floor, self.levels = not self.zero, 255 - self.zero
+        self._shift, self._scale, self._rounding = -centre / size, 1 / size, _ROUNDING + zero
         self._last: tuple[Callable[[], object], tuple[torch.Tensor, ...]] = lambda: None, ()
 
     def __call__(self, inputs: torch.Tensor) -> tuple[torch.Tensor, ...]:
@@ -162,15 +202,11 @@ class _Rounder:
 
 
 class _Int8Linear(torch.nn.Module):
-    def __init__(self, exact: torch.Tensor, bias: torch.Tensor, rounder: _Rounder) -> None:
+    def __init__(self, rounded: Rounded, rounder: _Rounder) -> None:
         super().__init__()
-        weight = exact * rounder.size
-        steps = torch.maximum(weight.amax(1), -weight.amin(1)).clamp_(min=_TINY) / _WEIGHT_LEVELS
-        weight.div_(steps[:, None]).round_()
-        # The average token comes out as it did before the weights were rounded.
-        usual = steps * (weight @ ((rounder.mean - rounder.centre) / rounder.size))
-        self._bias, self._rounder = bias + exact @ rounder.mean - usual, rounder
-        packed = torch.ops.onednn.qlinear_prepack(weight.to(torch.int8), None)
+        # Copies, which let go of a mapped file.
+        self._bias, steps, self._rounder = rounded.bias.clone(), rounded.steps.clone(), rounder
+        packed = torch.ops.onednn.qlinear_prepack(rounded.levels, None)
         weights = packed, steps, torch.zeros(len(steps), dtype=torch.long), None
         self._arguments: tuple[object, ...]
         self._arguments = 1 / rounder.levels, rounder.zero, *weights, 1.0, 0, torch.float32, "none", [], ""

@@ -9,7 +9,7 @@ import torch
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from ..runtime.adapters import block_layers
-from ..runtime.precision import int8_layers, int8_transposed
+from ..runtime.precision import int8_layers, int8_transposed, rounded_layers
 
 _Forward = Callable[[torch.Tensor], torch.Tensor]
 
@@ -39,7 +39,7 @@ def int8_products(model: torch.nn.Module, sample: object) -> dict[torch.nn.Modul
     """For each frozen layer, a pass that multiplies in int8 both forward and back."""
     frozen = {name: each for name, each in block_layers(model).items() if not each.weight.requires_grad}
     model.eval()
-    rounded = dict(int8_layers(frozen, partial(model, sample)))
+    rounded = dict(int8_layers(dict(rounded_layers(frozen, partial(model, sample)))))
     model.train()
     return {
         frozen[name]: partial(_Product.apply, layer, int8_transposed(frozen[name]))

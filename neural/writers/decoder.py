@@ -11,9 +11,9 @@ from nspdsl.tagging import Prepared
 from nspdsl.writers import Drafts
 
 from ..models.decoder import ProgramDecoder
-from ..runtime.adapters import merge_adapter
 from ..runtime.folder import ModelFolder
-from ..runtime.precision import computing_in, quantize_for_inference
+from ..runtime.inference import make_ready
+from ..runtime.precision import computing_in
 
 # With the longest question, this stays within BART's 1,024 positions.
 DECODER_PASSAGE_TOKENS = 768
@@ -36,8 +36,7 @@ class DecoderWriter:
         self.decoder = ProgramDecoder(
             settings, folder.signatures(language), folder.config["quotes"], version, for_training=False
         )
-        merge_adapter(self.decoder, folder.weights("decoder") or {}, settings)
-        quantize_for_inference(self.decoder, precision, device, self.decoder.calibrate)
+        make_ready(self.decoder, folder, "decoder", settings, precision, device, self.decoder.calibrate)
 
     def count_tokens(self, text: str) -> int:
         return self.decoder.count_tokens(text)

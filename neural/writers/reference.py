@@ -74,7 +74,7 @@ class _Pointing:
     def embed(self, _: object, arguments: Any, options: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
         ids = options.pop("decoder_input_ids")
         fed = [(owner, token) for owner, row in enumerate(ids.tolist()) for token in row]
-        inputs = self._decoder.embed(fed, self._targets).unflatten(0, ids.shape)
+        inputs = torch.unflatten(self._decoder.embed(fed, self._targets), 0, ids.shape)
         return arguments, options | {"decoder_inputs_embeds": inputs}
 
     def note(self, _: object, inputs: tuple[torch.Tensor, ...]) -> None:

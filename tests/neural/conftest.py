@@ -159,3 +159,16 @@ def train_on_two_processes(tmp_path):
         )
 
     return train
+
+
+@pytest.fixture(scope="session")
+def wide_bart(tmp_path_factory):
+    """Narrower layers are never rounded."""
+    folder, tokenizer = tmp_path_factory.mktemp("wide"), load_tokenizer("bart")
+    sizes = {"layers": 1, "attention_heads": 2, "ffn_dim": 512}
+    stacks = {f"{stack}_{name}": size for stack in ("encoder", "decoder") for name, size in sizes.items()}
+    torch.manual_seed(0)
+    model = transformers.BartForConditionalGeneration(transformers.BartConfig(d_model=256, **stacks))
+    model.save_pretrained(folder)
+    tokenizer.save_pretrained(folder)
+    return str(folder)

@@ -43,7 +43,7 @@ def test_the_fast_path_writes_the_programs_of_generate_under_the_constraint(tiny
 
 def test_an_adapter_folded_in_gives_the_loss_that_it_gave_in_training(tiny_config):
     trained, folded = decoder_for(tiny_config), decoder_for(tiny_config, for_training=False)
-    examples = [trained.example(inputs()[0], ["diff(N1,N2)"])]
+    examples = trained.collate([trained.example(inputs()[0], ["diff(N1,N2)"])])
     before = trained(examples).item()
     for weight in trained_weights(trained).values():
         weight.normal_(std=0.1)

@@ -13,4 +13,6 @@ def test_many_questions_on_a_passage_are_encoded_as_each_is_alone():
     inputs = [(passage, torch.randint(50, (5 + at,)).tolist()) for passage in passages for at in range(20)]
     together = encode(encoder, inputs)
     for one, rows in zip(inputs, together.rows, strict=True):
-        assert torch.allclose(together.states[rows], encode(encoder, [one]).states, atol=1e-4)
+        assert torch.allclose(
+            together.states[rows[: sum(map(len, one))]], encode(encoder, [one]).states, atol=1e-4
+        )

@@ -3,7 +3,6 @@ from contextlib import nullcontext
 
 import pytest
 import torch
-import transformers
 
 import nspdsl
 from nspdsl.neural import QuestionAnswerer, train_qa
@@ -57,19 +56,6 @@ def test_the_model_comes_out_as_it_went_in(model_and_batch):
     gradient(*model_and_batch, True)
     assert gradient(*model_and_batch, False).equal(before)
     assert not torch.backends.cuda.fp16_bf16_reduction_math_sdp_allowed()
-
-
-@pytest.fixture(scope="module")
-def wide_bart(tmp_path_factory, bart):
-    """Narrower layers are never rounded."""
-    folder, (tokenizer, _) = tmp_path_factory.mktemp("wide"), bart
-    sizes = {"layers": 1, "attention_heads": 2, "ffn_dim": 512}
-    stacks = {f"{stack}_{name}": size for stack in ("encoder", "decoder") for name, size in sizes.items()}
-    torch.manual_seed(0)
-    model = transformers.BartForConditionalGeneration(transformers.BartConfig(d_model=256, **stacks))
-    model.save_pretrained(folder)
-    tokenizer.save_pretrained(folder)
-    return str(folder)
 
 
 @needs_avx2
