@@ -10,7 +10,7 @@ import random
 import sys
 import zlib
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -84,11 +84,13 @@ def is_held_out(document: WrittenDocument) -> bool:
     return zlib.crc32(document.text.encode()) % DOCUMENTS_HELD_OUT == 0
 
 
-def in_two_layouts(documents: Iterable[WrittenDocument]) -> Iterator[QaExample]:
-    rng = random.Random(0)
-    for document in documents:
-        for each in dict.fromkeys([document, document_variant(document, rng)]):
-            yield from each.examples(rng)
+def in_two_layouts(document: WrittenDocument) -> list[QaExample]:
+    rng = random.Random(document.text)
+    return [
+        row
+        for each in dict.fromkeys([document, document_variant(document, rng)])
+        for row in each.examples(rng)
+    ]
 
 
 def mawps_test(data: Path) -> list[QaExample]:
@@ -166,7 +168,7 @@ def main(data: Path, out: Path) -> None:
     parts = public_rows(data, out, drop, tatqa, reported)
     parts["passages"] = [row for lines in bundled_passages() for row in examples_of(lines)]
     documents = bundled_documents()
-    parts["documents"] = list(in_two_layouts(each for each in documents if not is_held_out(each)))
+    parts["documents"] = [row for each in documents if not is_held_out(each) for row in in_two_layouts(each)]
     rows = [
         replace(row, kind=name)
         for name, own in parts.items()

@@ -117,7 +117,7 @@ class ProgramDecoder(torch.nn.Module):
         self._result_type = None if features_version else Type.BOOLEAN
         self.embedder = Embedder(settings.embedder, settings.embedder_revision) if settings.embedder else None
         self.pointer = Pointer(config.d_model, features_version, self.embedder.width if self.embedder else 0)
-        self._version, embeddings = features_version, self.model.get_input_embeddings().weight.detach()
+        self._features, embeddings = features_version, self.model.get_input_embeddings().weight.detach()
         self._mean_embedding: torch.Tensor = embeddings.mean(0).clone()
         # They stay behind when the model moves to a GPU, which the processes that collate can't reach.
         self._embeddings: torch.Tensor | None = embeddings if for_training else None
@@ -284,7 +284,7 @@ class ProgramDecoder(torch.nn.Module):
                 each.prepared,
                 each.places,
                 each.words,
-                self._version,
+                self._features,
                 partial(self._embedded, each.input_ids),
                 phrases_of(each.prepared, numbers) if self.embedder else None,
             )

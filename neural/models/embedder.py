@@ -15,7 +15,8 @@ from ..runtime.pretrained import Pretrained
 _LONGEST = 48
 _LENGTHS = {"cpu": (4, 6, 8, 12, 16, 24, 32, _LONGEST)}
 _FEW_LENGTHS = 8, _LONGEST
-_MOST_KEPT = 20_000
+# Enough for a few pages, and few enough that a server's memory is soon level.
+_MOST_KEPT = 3000
 
 
 class Embedder(torch.nn.Module):

@@ -53,7 +53,7 @@ class Targets:
         rows = [
             (0 if tag is None else self._starts[owner] + 1 + tag, tag in (None, -1)) for owner, tag in tags
         ]
-        places, is_word = torch.tensor(rows, device=words.device).T
+        places, is_word = torch.tensor(rows, device=words.device).unbind(1)
         return words * is_word[:, None] + self.inputs[places]
 
 
@@ -81,7 +81,7 @@ class Pointer(torch.nn.Module):
         self, states: torch.Tensor, rows: torch.Tensor, reading: Reading, vectors: torch.Tensor | None
     ) -> _StackTargets:
         def at(places: torch.Tensor) -> torch.Tensor:
-            return states.index_select(0, places.flatten()).unflatten(0, places.shape)
+            return torch.unflatten(states.index_select(0, places.flatten()), 0, places.shape)
 
         starts, ends, texts = reading.places.unbind(2)
         tokens = torch.arange(rows.shape[1], device=rows.device)
@@ -116,7 +116,7 @@ class Pointer(torch.nn.Module):
         for stack, steps, slots, history in pointings:
             size = history.used.shape[:2]
             padded = hidden.new_zeros(size.numel(), hidden.shape[1]).index_copy(0, slots, hidden[steps])
-            own = self._scores(_normal(padded).unflatten(0, size), targets.by_stack[stack], history)
+            own = self._scores(torch.unflatten(_normal(padded), 0, size), targets.by_stack[stack], history)
             scores[steps, : own.shape[2]] = own.flatten(0, 1)[slots].float()
         return scores
 

@@ -105,7 +105,7 @@ def pointings(stacks: Sequence[Stack], steps: Sequence[tuple[int, int, Sequence[
         used = torch.zeros(len(last), reading.places.shape[1], dtype=torch.bool)
         pairs = torch.tensor([(slot, tag) for slot, _, tags in own for tag in tags], dtype=torch.long)
         used[tuple(pairs.view(-1, 2).T)] = True
-        history = History(*(each.unflatten(0, (len(owners), most)) for each in (last, used)))
+        history = History(*(torch.unflatten(each, 0, (len(owners), most)) for each in (last, used)))
         found.append(Pointing(number, rows, slots, history))
     return found
 

@@ -32,12 +32,13 @@ _Settings = TypeVar("_Settings", bound=LoopSettings)
 _FAULTS_SHOWN = 10
 # At the rate that suits a fresh adapter, a trained one gets worse before it gets better.
 _RATE_SHARE = 0.3
+# Another model may be shipped with another size, so a config's own give way.
+_ADAPTER_SIZE = "rank", "frozen_layers"
 # A saved adapter fixes these. All else is up to the new run.
 _SHAPE_SETTINGS = (
     "base_model",
     "revision",
-    "rank",
-    "frozen_layers",
+    *_ADAPTER_SIZE,
     "all_weights",
     "shared_context",
     "embedder",
@@ -61,6 +62,10 @@ def settings_from(defaults: _Settings, config: Config, start: ModelFolder | None
         defaults = updated(updated(defaults, shapes), slower)
     changes = read_config(config) if isinstance(config, str | Path) else config or {}
     settings = updated(defaults, changes)
+    for part in start.config["base_models"].keys() & start.config["parts"] if start else ():
+        settings = updated(
+            settings, {part: {name: vars(vars(defaults)[part])[name] for name in _ADAPTER_SIZE}}
+        )
     # A revision means nothing for another base model.
     moved = [
         name
@@ -71,9 +76,9 @@ def settings_from(defaults: _Settings, config: Config, start: ModelFolder | None
 
 
 def over_the_base_of(donor: ModelFolder, settings: _Settings) -> _Settings:
-    """A decoder that starts from another task's takes its revision and its embedder, unless given others."""
+    """A decoder that starts from another task's takes its size, and by default its revision and embedder."""
     theirs, ours = donor.config["settings"]["decoder"], vars(_parts(settings)["decoder"])
-    names = [] if ours["embedder"] else ["embedder", "embedder_revision"]
+    names = [*_ADAPTER_SIZE, *([] if ours["embedder"] else ["embedder", "embedder_revision"])]
     names += ["revision"] if theirs["base_model"] == ours["base_model"] and not ours["revision"] else []
     return updated(settings, {"decoder": {name: theirs.get(name, "") for name in names}})
 

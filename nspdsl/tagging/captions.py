@@ -14,7 +14,7 @@ from nspdsl.text.tables.cells import is_amount, is_year
 
 _GENERAL: Final = re.compile(
     r"\b(?:all|tabular)\b.{0,30}\b(?:amounts|figures|numbers|values)\b"
-    r"|\bunless otherwise\b|\bin (?:the )?tables\b",
+    r"|\bunless (?:otherwise|stated|noted)\b|\bin (?:the )?tables\b",
     re.IGNORECASE,
 )
 _BACKWARD: Final = re.compile(r"\babove\b|^\W*(?:notes?\b|(?:all )?(?:amounts|figures)\b)", re.IGNORECASE)

@@ -37,7 +37,7 @@ _SCALE: Final = re.compile(
         (?P<signed>{_WORD}|{_ZEROS}|{_LETTERS}) (?![ ]\d(?!\d{{3}}\b))
     | (?:(?<=[(\[])(?P<opened>) | \A | (?<=\n\n) | (?<=[a-z],[ ])) (?P<bare>{_WORD}|{_ZEROS})
         (?:[ ](?:of[ ])?(?P<named>{_NAME}|{_SIGN}|(?(opened){_THINGS}|(?!))))?
-        (?=[)\]]|[ ]*$|(?(opened),|(?!)))
+        (?=[)\]]|[ ]*$|(?(opened)(?:,|[ ]unless|[ ]except)|(?!)))
     | (?<![\d.][ ])(?<!\w) (?-i:(?P<prefix>[kKTM])(?P<code>[A-Z]{{3}})) \b(?![ ]?\d)
     | \b(?:number|no\.?|shares|units)[ ]\(?(?:1,(?=000\)))?(?P<counted>{_WORD}|{_ZEROS}|m$)
     """,

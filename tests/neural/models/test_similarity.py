@@ -52,7 +52,7 @@ def test_an_embedding_does_not_depend_on_its_batch(embedder):
     assert torch.allclose(embedder.embed(["net debt"])[0], together, atol=1e-5)
 
 
-def test_a_folder_pins_its_embedder_and_hands_it_on(tiny_config, rows_file, tmp_path):
+def test_a_folder_pins_its_embedder_and_hands_it_on_with_its_rank(tiny_config, rows_file, tmp_path):
     rows = tmp_path / "rows.jsonl"
     rows.write_text(json.dumps({"passage": BILL, "question": "Washing in May?", "answer": 41}))
     decoder = tiny_config["decoder"] | {"epochs": 20, "max_program_tokens": 16}
@@ -63,6 +63,12 @@ def test_a_folder_pins_its_embedder_and_hands_it_on(tiny_config, rows_file, tmp_
     assert answerer.predict(BILL, "Washing in May?").candidates[-1].program == "N3"
     revision = answerer.settings.decoder.embedder_revision
     assert len(revision) == 40
-    handed_on = tiny_config | {"answerer": str(tmp_path / "qa"), "decoder": decoder | {"epochs": 0}}
+    handed_on = tiny_config | {
+        "answerer": str(tmp_path / "qa"),
+        "decoder": decoder | {"epochs": 0, "rank": 2},
+    }
     train_nli([rows_file], tmp_path / "nli", config=handed_on)
-    assert Verifier.from_pretrained(tmp_path / "nli").settings.decoder.embedder_revision == revision
+    settings = Verifier.from_pretrained(tmp_path / "nli").settings.decoder
+    assert (settings.embedder_revision, settings.rank) == (revision, 16)
+    train_qa([rows], tmp_path / "more", model=tmp_path / "qa", config={"decoder": {"epochs": 1, "rank": 2}})
+    assert QuestionAnswerer.from_pretrained(tmp_path / "more").settings.decoder.rank == 16
