@@ -40,6 +40,11 @@ def test_a_row_of_year_like_figures_heads_nothing():
         ("We count our readers in millions.\n\n" + markdown("Team;Desks", "A;120", "B;95"), [120, 95]),
         ("Sales (in millions) were $12 and $14.\n\n" + markdown("Team;Desks", "A;120", "B;95"), [120, 95]),
         ("The amounts below are in millions.\n\n" + markdown("Team;Sales", "A;1", "B;2"), [10**6, 2 * 10**6]),
+        (
+            "(billions of yen unless stated)\n\n"
+            + "\n\nAnd\n\n".join([markdown("Team;Sales", "A;1", "B;2")] * 2),
+            [10**9, 2 * 10**9] * 2,
+        ),
         (markdown("£k;Quarter;Year", "Sales;12;48"), [12_000, 48_000]),
         (
             markdown("£k;2024", "Debt;3", "Net debt/EBITDA;2", "Interest cover;6", "Debtor days;45"),
