@@ -119,8 +119,10 @@ class ProgramDecoder(torch.nn.Module):
         self.pointer = Pointer(config.d_model, features_version, self.embedder.width if self.embedder else 0)
         self._features, embeddings = features_version, self.model.get_input_embeddings().weight.detach()
         self._mean_embedding: torch.Tensor = embeddings.mean(0).clone()
-        # They stay behind when the model moves to a GPU, which the processes that collate can't reach.
-        self._embeddings: torch.Tensor | None = embeddings if for_training else None
+        # Frozen ones stay behind when the model moves to a GPU, which the processes that collate can't reach.
+        self._embeddings: torch.Tensor | None = (
+            embeddings if for_training and not settings.all_weights else None
+        )
         self._null = self.tokenize("NULL")[0]
 
     def tokenize(self, text: str) -> list[int]:

@@ -92,7 +92,7 @@ def pointings(stacks: Sequence[Stack], steps: Sequence[tuple[int, int, Sequence[
         by_owner[owner].append((step, tags))
     found = []
     for number, (owners, reading) in enumerate(stacks):
-        if not (most := max(len(by_owner[owner]) for owner in owners)):
+        if not (most := max(len(by_owner[owner]) for owner in owners)) or not reading.places.numel():
             continue
         own = [
             (row * most + at, step, tags)

@@ -21,8 +21,8 @@ from ..runtime.precision import choose_precision
 from ..runtime.pretrained import choose_device
 from ..verifier import Verifier
 from .accelerator import accelerating
-from .nli import fit
-from .runs import Config, pinned, settings_from
+from .nli import fit, nli_settings
+from .runs import Config, pinned
 
 
 def cross_validate(
@@ -48,7 +48,7 @@ def cross_validate(
     history = start.config["training"] if start else []
     if digest(examples) in [run["digest"] for run in history]:
         raise InputError(f"{model} was trained on these rows, so no fold would be held out from it")
-    settings = settings_from(NliSettings(), config, start)
+    settings = nli_settings(config, start)
     with accelerating(settings, device) as accelerator:
         if accelerator.num_processes > 1:
             raise InputError("cross-validation runs in one process: start it without accelerate launch")

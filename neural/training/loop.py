@@ -68,7 +68,8 @@ def train(
     title = f"training the {checkpoint_path.stem}"
     # Weights are saved only once they have given a sound loss, so the last batch is scored again.
     shares = [_share_of(batch, accelerator) for batch in batches[done:] + batches[done:][-1:]]
-    workers = 0 if collate is list else settings.workers
+    # Collating may read the base model, and a worker would not see it change.
+    workers = 0 if collate is list or part.all_weights else settings.workers
     collated = in_workers(lambda share: collate([examples[index] for index in share[0]]), shares, workers)
     is_lean = accelerator.device.type in ("cpu", "cuda") and accelerator.mixed_precision == "bf16"
     with (

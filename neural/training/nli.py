@@ -39,9 +39,7 @@ def train_nli(
 ) -> None:
     """Train a verifier into the folder `out`, afresh or from `model`. `config` is a file or a mapping."""
     start = None if model is None else ModelFolder.open(model, "nli")
-    settings = settings_from(NliSettings(), config, start)
-    if settings.answerer and not start:
-        settings = over_the_base_of(ModelFolder.open(settings.answerer, "qa"), settings)
+    settings = nli_settings(config, start)
     examples = [example for path in files for example in read_nli(path)]
     record = record_of("nli", files, out, config, dev, model)
     held_out = read_nli(dev) if dev else ()
@@ -55,6 +53,13 @@ def train_nli(
         device=device,
         language=language,
     )
+
+
+def nli_settings(config: Config, start: ModelFolder | None) -> NliSettings:
+    settings = settings_from(NliSettings(), config, start)
+    if settings.answerer and not start:
+        return over_the_base_of(ModelFolder.open(settings.answerer, "qa"), settings)
+    return settings
 
 
 def fit(

@@ -86,5 +86,5 @@ class _Pointing:
             (owner, owner, [token - first for token in row if token >= first])
             for owner, row in enumerate(input_ids.tolist())
         ]
-        found = moved(pointings(self._stacks, steps if self._targets.most else ()), scores.device)
+        found = moved(pointings(self._stacks, steps), scores.device)
         return torch.cat([scores, self._decoder.pointer.scores(self._hidden, self._targets, found)], 1)

@@ -43,7 +43,8 @@ _PASSES: Final = re.compile(
 _A_LOSS: Final = re.compile(
     r"\b(?:loss(?:es)?|lost|deficit|outflows?|used|spent|paid|pa(?:y|id)ments?|costs?|expenses?|charges?|negative|"
     r"discount\w*|credit\w*|refund\w*|deduct\w*|less|minus|below|under|short\w*|owe[sd]?|withdr\w+|repa\w+|"
-    r"tax\w*|depreciation|amorti[sz]\w+|allowances?|purchases?|impair\w+|forfeit\w*|cancel\w*|dispos\w+)\b",
+    r"tax\w*|depreciation|amorti[sz]\w+|allowances?|purchases?|impair\w+|forfeit\w*|cancel\w*|dispos\w+|"
+    r"deposits?|rebates?|prepa(?:id|yments?))\b",
     re.IGNORECASE,
 )
 _A_LIMIT: Final = re.compile(

@@ -159,7 +159,10 @@ def _is_scale_letter(tokens: Tokens, mention: Mention, unit: str | None) -> bool
     if is_currency(unit) or tokens.words[index - 1] == ")":
         return is_glued or not tokens.links(index + 1, ("-", "&"))  # "a $10 T-shirt"
     following = unit_at(tokens, index + 1)
-    is_counted = tokens.words[index + 1] in _COUNTED_IN_MILLIONS or following is not None
+    is_owner = (
+        tokens.words[index + 2] in ("'", "’") and tokens.words[index + 3] == "s"
+    )  # "800 m children's race"
+    is_counted = (tokens.words[index + 1] in _COUNTED_IN_MILLIONS and not is_owner) or following is not None
     if letter == "k" or (letter == "K" and is_glued):
         return mention.value != 401  # the pension plan
     if letter == "M":

@@ -29,6 +29,11 @@ _SIGNS: Final = {
 }
 _ALWAYS_SIGNED: Final = {word for pair in _PAIRS for word in pair}
 _VERB: Final = _VERBS.replace(",", " ").replace(" ", "|")
+_OWN: Final = "(?:its|their|our|his|her)"
+_MARK: Final = (
+    r"(?:budget|target|goal|plan|forecast|estimate|quota|limit|allowance)"
+    r"(?![\w-]| (?:period|year|horizon|term|cycle|window)s?\b)"
+)
 _BEFORE: Final = re.compile(
     rf"\b(?:(?P<verb>{_VERB})(?:(?: (?!to\b|from\b|at\b|and\b)[a-z'’-]+){{0,5}} (?:by|of))?"
     r"|(?P<near>up|down|higher|lower)(?: by)?)"
@@ -39,8 +44,9 @@ _AFTER: Final = re.compile(
     r"(?: (?!and\b|to\b|from\b|in\b|on\b|for\b|of\b|an?\b|or\b|was\b|is\b|were\b|with\b)[a-z-]+){0,2}? "
     r"(?P<word>more|less|fewer|higher|lower|larger|smaller|longer|shorter|above|below|dearer|cheaper|heavier|"
     r"lighter|increase|decrease|rise|fall|drop|decline|growth|jump|reduction|cut|hike|dip|"
-    r"(?:over|under|ahead of|behind|short of)(?=(?: the| its| their| our| his| her)?(?: [a-z-]+)? "
-    r"(?:budget|target|goal|forecast|estimate|quota|limit|allowance)\b| plan\b))\b",
+    rf"(?:ahead of|behind|short of)(?=(?: the| {_OWN})?(?: [a-z-]+)? {_MARK})"
+    # "Under the new budget" may mean that the budget says so.
+    rf"|(?:over|under)(?=(?: {_OWN}| the(?! budget| plan| forecast))? {_MARK}))\b",
     re.IGNORECASE,
 )
 _LOOK_BACK: Final = 80

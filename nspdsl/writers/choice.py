@@ -10,6 +10,7 @@ from nspdsl.evidence.excerpts import Excerpt
 from nspdsl.language import Call, Language, Literal, Node, NullWord, ProgramError, check, parse, walk
 from nspdsl.language.rewriting import quotes_in, symbols_in
 from nspdsl.values import magnitude, type_of
+from nspdsl.writers.overnight import past_midnight
 from nspdsl.writers.protocol import Drafts
 from nspdsl.writers.shorthand import Shorthand, ShorthandError, with_shorthand
 
@@ -68,7 +69,7 @@ def run_drafts(
             if isinstance(tree := parse(draft.program), NullWord):
                 continue
             check(tree, types, written)
-            program = shorthand.expanded(excerpt.in_whole(tree))
+            program = past_midnight(shorthand.expanded(excerpt.in_whole(tree)), excerpt.whole)
         except (ProgramError, ShorthandError) as error:
             # A short form that finds no table is well typed, and fails as a NULL does.
             invalid += isinstance(error, ProgramError)

@@ -35,6 +35,10 @@ def prepared(question):
         ("Ann took 2 hours, Bob 95 minutes.", "Quicker?", 'argmin(kv("Ann",N1),kv("Bob",N2))', "Bob"),
         ("Ann came on 3 June 1503, Bob in 1490.", "First?", 'argmin(kv("Ann",N1),kv("Bob",N2))', "Bob"),
         ("Ann came on 3 June 1503, Bob on 12 April.", "First?", 'argmin(kv("Ann",N1),kv("Bob",N2))', "Bob"),
+        ("Nights are 22:00 to 06:30.", "How many hours?", 'convert(diff(N2,N1),"hours")', "8.5"),
+        ("Down at 21:40, and up at 06:10.", "How many minutes?", 'convert(diff(N2,N1),"minutes")', "510"),
+        ("It shuts at 22:00, and opens at 06:30.", "Open hours?", 'convert(diff(N1,N2),"hours")', "15.5"),
+        ("It moved from 09:00 to 07:00.", "How many hours later?", 'convert(diff(N2,N1),"hours")', "-2"),
         ("It was 5, then 12.", "Did it rise?", "N2>N1", "yes"),
     ],
 )

@@ -117,6 +117,7 @@ def test_whole_phrase_is_one_number(text: str, value: str) -> None:
         ("six ships, of which one was lost", [6, 1]),
         ("The next year, and the following day", [1, 1]),
         ("5m people and a 5m wall", [5_000_000, 5]),
+        ("2 m children ran the 800 m children's race", [2_000_000, 800]),
         ("300 K", [300]),
         ("a 4x4", [4, 4]),
         ("5@N1 and 6@N2 March", [5, 6]),

@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 
 import pytest
@@ -53,11 +54,13 @@ def test_the_second_start_rounds_nothing_and_writes_the_same(cache, trained, mon
     assert drafts() == own
 
 
-def test_new_weights_take_the_place_of_the_old(cache, trained):
+def test_new_weights_are_rounded_anew_and_only_the_last_others_stay(cache, trained):
     old = drafts()
+    (killed := cache / "nspdsl" / "decoder" / "killed.partial").touch()
+    os.utime(killed, (0, 0))
     shutil.copytree(trained[1], cache.parent / "shipped" / "qa", dirs_exist_ok=True)
     assert drafts() == drafts(trained[1]) != old
-    assert len(list(cache.rglob("*.safetensors"))) == 1
+    assert [file.suffix for file in killed.parent.iterdir()] == [".safetensors"] * 2
 
 
 def test_a_cut_file_is_written_again(cache):
