@@ -62,10 +62,12 @@ def split_cases(prepared: Prepared, limit: int, count_tokens: Callable[[str], in
     ]
     spans = [span for span, is_heading in parts if _claims_something(hypothesis, span, is_heading)]
     passage, is_whole = _as_passage(premise), fits(premise.text, limit, count_tokens)
-    cases, last = [], ""
+    cases, last, is_counted = [], "", False
     for span in spans or [span for span, _ in parts] or [trimmed(hypothesis.text, 0, len(hypothesis.text))]:
         claim, gaps = plain(hypothesis.text[slice(*span)]), gaps_in(hypothesis, span)
-        subject = last if _PRONOUN.match(claim) else ""
+        # "45 loaves were unsold" has nothing that an "it" could stand for.
+        leans = _PRONOUN.match(claim) and (not is_counted or claim.lower().startswith("the"))
+        subject = last if leans else ""
         # The evidence is chosen blind too, or a wrong figure would fetch its own support.
         query = _without_figures(hypothesis, span, gaps) + " " + subject
         evidence = (
@@ -87,6 +89,9 @@ def split_cases(prepared: Prepared, limit: int, count_tokens: Callable[[str], in
         # Its figures stay behind, since they may be wrong.
         opening = plain(hypothesis.text[span.start : gaps[0].figure.start]) + "." if gaps else claim
         opening = opening if len(opening.split()) > 1 else _without_figures(hypothesis, span, gaps)
+        is_counted = (
+            not subject and bool(gaps) and claim.startswith(gaps[0].figure.text) and not gaps[0].is_period
+        )
         last = subject or ("" if _PRONOUN.match(claim) else opening)
     return cases
 
@@ -117,8 +122,19 @@ def _claims_something(hypothesis: Document, span: Span, is_heading: bool) -> boo
     """False for a rule of dashes, a list's "2." before its item, and a heading that has no amount."""
     text = hypothesis.text[slice(*span)]
     if is_heading:
-        return any(gap.figure.unit and not gap.figure.column for gap in gaps_in(hypothesis, span))
+        return any(_is_an_amount(gap, hypothesis.text, span) for gap in gaps_in(hypothesis, span))
     return any(map(str.isalnum, plain(text))) and not _NUMBERING.fullmatch(text)
+
+
+def _is_an_amount(gap: Gap, text: str, span: Span) -> bool:
+    """In a heading: "Headcount hits 120" has one, and "Part 2" or "Top 10 risks" hasn't."""
+    figure = gap.figure
+    is_count = (
+        figure.text[0].isdecimal()
+        and not gap.is_period
+        and len(plain(text[span.start : figure.start]).split()) > 1
+    )
+    return not figure.column and bool(figure.unit or is_count)
 
 
 def _without_figures(hypothesis: Document, span: Span, gaps: list[Gap]) -> str:

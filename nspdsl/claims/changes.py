@@ -28,6 +28,21 @@ def in_time_order(quantity: Node, premise: Document) -> Node:
     return quantity
 
 
+def the_other_way(direction: int, level: Tag, premise: Document) -> Node | None:
+    """The comparison with the figure before, if it shows that the level came the opposite way."""
+    earlier = [
+        tag for tag in premise.tags if tag.unit == level.unit and _is_earlier(tag, level, premise.text)
+    ]
+    years = [tag.period.year or 0 if tag.period else 0 for tag in earlier]
+    if not earlier or years.count(max(years)) > 1:
+        return None
+    before = earlier[years.index(max(years))]
+    assert isinstance(before.value, int | Fraction) and isinstance(level.value, int | Fraction)
+    if (level.value - before.value) * direction >= 0:
+        return None
+    return call("<" if direction > 0 else ">", Symbol(level.symbol), Symbol(before.symbol))
+
+
 def _is_earlier(one: Tag, other: Tag, text: str) -> bool:
     # A cost that is written as negative falls as its figure rises.
     if not all(isinstance(tag.value, int | Fraction) and tag.value > 0 for tag in (one, other)):

@@ -47,6 +47,10 @@ _A_LOSS: Final = re.compile(
     r"deposits?|rebates?|prepa(?:id|yments?))\b",
     re.IGNORECASE,
 )
+_BEFORE_A_DATE: Final = re.compile(
+    r"\b(?:(?P<month>Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? (?:\d\d?[-–])?"
+    r"|(?:[Ii]n|[Ss]ince|from the) )\Z"
+)
 _A_LIMIT: Final = re.compile(
     r"\b(?:limit\w*|cap|capped|max\w*|ceiling|top|highest|allow\w*|permit\w*|entitle\w*|cover\w*|insure\w*"
     r"|capacity|can|may|as (?:long|much|many|high|far) as)\b",
@@ -83,8 +87,8 @@ def compare(quantity: Node, gap: Gap, prepared: Prepared, language: Language | N
         return Comparison(quantity, Status.UNSUPPORTED, (NEVER, NEVER), reason=value.reason)
     if isinstance(value, Duration) and figure.type is Type.NUMBER and figure.unit:
         return compare(in_unit(quantity, figure.unit), gap, prepared, language)
-    if isinstance(value, Date) and figure.type is Type.NUMBER and is_bare_year(figure, prepared.sources[1]):
-        return compare(call("year", quantity), gap, prepared, language)
+    if isinstance(value, Date) and figure.type is Type.NUMBER and (part := _part_of_a_date(figure, prepared)):
+        return compare(call(part, quantity), gap, prepared, language)
     if isinstance(value, int | Fraction) and not isinstance(value, bool) and figure.type is Type.NUMBER:
         numbers = _Numbers(quantity, value, unit, gap, prepared, language)
         programs, (value, unit) = numbers.programs(), numbers.as_claimed()
@@ -106,6 +110,15 @@ def compare(quantity: Node, gap: Gap, prepared: Prepared, language: Language | N
     status = _STATUSES.get(label_from(*results) or Label.NEUTRAL, Status.UNSUPPORTED)
     reason = "the source is less exact than the claim" if status is Status.UNSUPPORTED else None
     return Comparison(quantity, status, programs, value, unit, reason)
+
+
+def _part_of_a_date(figure: Tag, prepared: Prepared) -> str | None:
+    """What a number claims of a date, also if no date could have it, as in "January 35" or "in 43"."""
+    if is_bare_year(figure, prepared.sources[1]):
+        return "year"
+    found = _BEFORE_A_DATE.search(prepared.sources[1], max(figure.start - 20, 0), figure.start)
+    is_plain = figure.text[0].isdecimal() and not figure.unit and isinstance(figure.value, int)
+    return ("day" if found["month"] else "year") if found and is_plain else None
 
 
 class _Numbers:

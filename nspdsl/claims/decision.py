@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from nspdsl.claims.cases import ClaimInput
+from nspdsl.claims.changes import the_other_way
+from nspdsl.claims.comparison import Comparison
 from nspdsl.claims.figures import SURE, FigureRuling, Probabilities, side_of
 from nspdsl.claims.gaps import Gap
 from nspdsl.claims.gates import ClaimGate
@@ -13,9 +15,10 @@ from nspdsl.claims.verdict import Claim, ClaimExpert, Figure
 from nspdsl.claims.words import TextPair
 from nspdsl.evidence.index import index_of
 from nspdsl.features.v2.claim_gates import words_features
-from nspdsl.language import Call, Node, unparse
+from nspdsl.language import Call, Node, Symbol, unparse
 from nspdsl.language.bounds import NEVER
 from nspdsl.language.rewriting import call, negate, symbols_in
+from nspdsl.tagging.directions import direction_to
 from nspdsl.text.words import Span
 
 
@@ -63,6 +66,8 @@ def decide_claim(
     pools = reading.condition.pools if reading.condition else ()
     if pools and pools[0].weight >= 0.5 and (ruling.label is not Label.ENTAILMENT or pools[0].result[1]):
         programs.append((pools[0].result[0], negate(pools[0].result[0])))
+    if turned := _wrong_direction(case, findings):
+        programs.append((negate(turned[0]), turned[0]))
     entailed, contradicted = (
         _joined("&", [each for each, _ in programs]),
         _joined("|", [each for _, each in programs]),
@@ -127,6 +132,8 @@ def _ruling(
             ClaimExpert.PROGRAM,
             None if None in refuted else max(filter(None, refuted), default=0.0),
         )
+    if turned := _wrong_direction(reading.case, findings):
+        return _ClaimRuling(Label.CONTRADICTION, ClaimExpert.PROGRAM, turned[1], "it moved the other way")
     scores = _label_scores(reading, findings, words, gate)
     label = max(scores, key=scores.__getitem__)
     label = Label.NEUTRAL if label is Label.CONTRADICTION and scores[label] < min_score else label
@@ -164,6 +171,22 @@ def _ruling(
             reason,
         )
     return _ClaimRuling(label, expert, score)
+
+
+def _wrong_direction(case: ClaimInput, findings: Sequence[FigureRuling]) -> tuple[Node, float | None] | None:
+    """What shows that a right figure isn't one that something "fell to", with that figure's score."""
+    premise, claim = case.prepared.documents
+    # With a second figure, the claim may say itself what it compares with.
+    amounts = [pair for pair in zip(case.gaps, findings, strict=True) if not pair[0].is_period]
+    match amounts:
+        case [(gap, FigureRuling(Status.SUPPORTED, score, Comparison(Symbol(name))))] if (
+            name in premise.by_symbol
+        ):
+            shown = (way := direction_to(gap.figure, claim.text)) and the_other_way(
+                way, premise.by_symbol[name], premise
+            )
+            return (shown, score) if shown else None
+    return None
 
 
 def _label_scores(

@@ -13,11 +13,13 @@ from nspdsl.evidence.excerpts import fits
 from nspdsl.evidence.pieces import tags_in
 from nspdsl.evidence.selection import for_claim
 from nspdsl.language import Symbol
+from nspdsl.language.units import units_agree
 from nspdsl.printing import format_quantity
 from nspdsl.tagging import Tag
 from nspdsl.tagging.document import Document
 from nspdsl.tagging.qualifiers import qualifier_start
-from nspdsl.tagging.units import is_currency
+from nspdsl.tagging.tokens import Tokens
+from nspdsl.tagging.units import is_currency, unit_at
 from nspdsl.text.tables import TableRow
 from nspdsl.text.words import Span
 from nspdsl.values import Type
@@ -50,7 +52,10 @@ def words_pair(reading: ClaimDrafts, count_tokens: Callable[[str], int]) -> Text
             qualifier_start(hypothesis.text, claimed.start) - case.span.start,
             claimed.end - case.span.start,
         )
-        if (stand_in := _stand_in(claimed, found, premise, claim[end:], figure.gap.is_period)) is not None:
+        stand_in = _stand_in(claimed, found, premise, claim[end:], figure.gap.is_period)
+        if found and (converted := _unconverted(claimed, found, premise)):
+            stand_in, end = converted, end + _unit_length(claimed, claim[end:])
+        if stand_in is not None:
             claim = _EXACTNESS.sub("", claim[: max(start, 0)]) + stand_in + claim[end:]
     claim = plain(claim)
     return _evidence(case, needed, count_tokens), claim[:1].upper() + claim[1:]
@@ -79,6 +84,25 @@ def _stand_in(
     if is_currency(claimed.unit) and not _NOUN.match(after):
         return "a certain amount"
     return "a number of" if _NOUN.match(after) else "a certain number"
+
+
+def _unconverted(claimed: Tag, found: Comparison, premise: Document) -> str | None:
+    """In the source's unit, if the claim's is another. To a classifier, grams contradict kilograms."""
+    sources = found.operands(premise)
+    if not (sources and claimed.unit and (unit := sources[0].unit) and found.status != "unsupported"):
+        return None
+    if unit == claimed.unit or not units_agree(unit, claimed.unit):
+        return None
+    if isinstance(found.quantity, Symbol) and isinstance(sources[0].value, int | Fraction):
+        return format_quantity(sources[0].value, unit)
+    return "a certain amount" if unit == "percent" else None
+
+
+def _unit_length(claimed: Tag, after: str) -> int:
+    """How far the words of its unit reach into the text after a figure."""
+    tokens = Tokens(after)
+    unit = unit_at(tokens, 0)
+    return tokens.ends[unit.edge - 1] if unit and unit.name == claimed.unit else 0
 
 
 def _written(cell: Tag) -> str:

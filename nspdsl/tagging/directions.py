@@ -49,6 +49,11 @@ _AFTER: Final = re.compile(
     rf"|(?:over|under)(?=(?: {_OWN}| the(?! budget| plan| forecast))? {_MARK}))\b",
     re.IGNORECASE,
 )
+_TO_A_LEVEL: Final = re.compile(
+    r"(?<!not )(?<!n't )\b(?P<verb>rose|fell|increased|decreased|grew|shrank|climbed|declined|jumped|dropped)"
+    r"(?: [a-z]+ly)? to \Z",
+    re.IGNORECASE,
+)
 _LOOK_BACK: Final = 80
 
 
@@ -66,6 +71,13 @@ def direction_of(tag: Tag, source: str) -> int:
     """1 for a rise, -1 for a fall, and 0 for neither."""
     place = direction_word(tag, source)
     return _SIGNS[source[slice(*place)].lower()] if place else 0
+
+
+def direction_to(tag: Tag, source: str) -> int:
+    """1 for the level in "rose to 5", -1 for that in "fell to 5", and else 0."""
+    start = qualifier_start(source, tag.start)
+    found = _TO_A_LEVEL.search(source, max(start - _LOOK_BACK, 0), start)
+    return _SIGNS[found["verb"].lower()] if found else 0
 
 
 def is_over_time(tag: Tag, source: str) -> bool:

@@ -35,6 +35,7 @@ _TOKEN: Final = re.compile(
     re.VERBOSE,
 )
 _FULL_WIDTH_COMMA: Final = re.compile("，(?<=[０-９]，)(?=[０-９]{3})")
+_EMPHASIS: Final = re.compile(r"(?<!\w)(_{1,3})([^\s_](?:[^_\n]{0,200}[^\s_])?)\1(?!\w)")
 _PADDING: Final = 16
 
 
@@ -45,6 +46,9 @@ def word_set(words: str) -> frozenset[str]:
 
 def fold(text: str) -> str:
     """The text with one form of each dash, blank, quote and digit, and the same offsets."""
+    if "_" in text:
+        # Markdown's other mark of emphasis, which can't be taken for part of a name.
+        text = _EMPHASIS.sub(lambda found: found[0].replace("_", "*"), text)
     return _FULL_WIDTH_COMMA.sub(",", text).translate(_FOLDS)
 
 

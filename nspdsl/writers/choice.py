@@ -7,7 +7,7 @@ from typing import Any, Final, Generic, TypeVar
 
 from nspdsl.errors import InputError
 from nspdsl.evidence.excerpts import Excerpt
-from nspdsl.language import Call, Language, Literal, Node, NullWord, ProgramError, check, parse, walk
+from nspdsl.language import Call, Language, Literal, Node, NullWord, ProgramError, Symbol, check, parse, walk
 from nspdsl.language.rewriting import quotes_in, symbols_in
 from nspdsl.values import magnitude, type_of
 from nspdsl.writers.overnight import past_midnight
@@ -124,9 +124,16 @@ def _signs_of_a_guess(program: Node) -> int:
         ]
         for node in calls
     )
-    return any(len(set(own)) < len(own) for own in terms) + (
-        has_unusual_literal(program) or any(map(_may_ignore_its_figures, walk(program)))
-    )
+    is_repeated = any(len(set(own)) < len(own) for own in terms) or any(map(_subtracts_again, walk(program)))
+    return is_repeated + (has_unusual_literal(program) or any(map(_may_ignore_its_figures, walk(program))))
+
+
+def _subtracts_again(node: Node) -> bool:
+    """As `diff(diff(N1,N2),N2)` and `diff(add(N1,N2),N2)` do."""
+    match node:
+        case Call("diff", (Call("add" | "diff", (one, other)), Symbol() as taken)):
+            return taken in (one, other)
+    return False
 
 
 def _may_ignore_its_figures(node: Node) -> bool:

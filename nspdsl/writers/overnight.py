@@ -26,6 +26,11 @@ def past_midnight(program: Node, prepared: Prepared) -> Node:
                     return call("add", node, Literal(day)) if isinstance(day, int | Fraction) else node
         return node
 
+    match program:
+        case Call("diff", (Symbol() as end, Symbol() as start)) if _is_overnight(
+            start.name, end.name, prepared
+        ):
+            program = call("convert", program, Literal("minutes"))
     return rewritten(program, rewrite)
 
 

@@ -117,3 +117,8 @@ def test_headings_rules_and_a_lists_numbering_claim_nothing():
 def test_an_empty_text_is_refused(premise, hypothesis, name):
     with pytest.raises(nspdsl.InputError, match=f"the {name} is empty"):
         cases(premise, hypothesis)
+
+
+@pytest.mark.parametrize(("pronoun", "subject"), [("They", "loaves were unsold."), ("It", "")])
+def test_only_a_plural_pronoun_leans_on_a_claim_that_opens_with_a_count(pronoun, subject):
+    assert cases("Rain.", f"45 loaves were unsold. {pronoun} took $85.")[1].subject == subject

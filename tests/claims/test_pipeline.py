@@ -155,6 +155,42 @@ def test_the_classifier_reads_no_computed_figure_and_reads_a_row_as_prose():
     assert read == [("Sales: $4 (North), $5 (South).", "Sales were a certain amount in all.")]
 
 
+@pytest.mark.parametrize(
+    ("premise", "claim", "program", "shown"),
+    [
+        ("It weighs 2.5 kg.", "It weighs 2,500 grams now.", "N1", "It weighs 2.5 kg now."),
+        ("It went from 5.5% to 5%.", "It fell 50 basis points.", "diff(N2,N1)", "It fell a certain amount."),
+    ],
+)
+def test_the_classifier_is_left_no_unit_to_convert(premise, claim, program, shown):
+    pipeline, read = with_classifier((0.9, 0.1, 0), {program: 1.0})
+    assert pipeline.predict(premise, claim).label == "entailment"
+    assert read == [(premise, shown)]
+
+
+@pytest.mark.parametrize(
+    ("premise", "level"),
+    [
+        ("Staff went from 80 to 92.", "N2"),
+        ("| | 2024 | 2023 | 2022 |\n|---|---|---|---|\n| Staff | 92 | 80 | 99 |", "N4"),
+    ],
+)
+def test_a_right_level_that_moved_the_other_way_is_a_contradiction(premise, level):
+    assert verify(premise, "Staff rose to 92.", {level: 1.0}).label == "entailment"
+    verdict = verify(premise, "Staff fell to 92.", {level: 1.0})
+    assert (verdict.label, verdict.claims[0].reason) == ("contradiction", "it moved the other way")
+    assert (
+        nspdsl.run(verdict.c_program, nspdsl.prepare(premise=premise, hypothesis="Staff fell to 92.")) is True
+    )
+
+
+@pytest.mark.parametrize(
+    "claim", ["It has __25__ staff.", "It has _25 staff_.", "## Staff hit 25\n\nIt is new."]
+)
+def test_a_figure_in_underscores_or_a_heading_is_checked(claim):
+    assert verify("It has 92 staff.", claim, {"N1": 1.0}).label == "contradiction"
+
+
 def test_the_classifier_cannot_entail_a_figure_that_nothing_checked():
     pipeline, _ = with_classifier((0.98, 0.01, 0.01))
     assert pipeline.predict(SAM, "He had 95.").label == "neutral"

@@ -37,6 +37,7 @@ def prepared(question):
         ("Ann came on 3 June 1503, Bob on 12 April.", "First?", 'argmin(kv("Ann",N1),kv("Bob",N2))', "Bob"),
         ("Nights are 22:00 to 06:30.", "How many hours?", 'convert(diff(N2,N1),"hours")', "8.5"),
         ("Down at 21:40, and up at 06:10.", "How many minutes?", 'convert(diff(N2,N1),"minutes")', "510"),
+        ("It leaves at 22:30, and lands at 01:15.", "How long?", "diff(N2,N1)", "165"),
         ("It shuts at 22:00, and opens at 06:30.", "Open hours?", 'convert(diff(N1,N2),"hours")', "15.5"),
         ("It moved from 09:00 to 07:00.", "How many hours later?", 'convert(diff(N2,N1),"hours")', "-2"),
         ("It was 5, then 12.", "Did it rise?", "N2>N1", "yes"),
@@ -154,3 +155,13 @@ def test_an_answer_occurs_only_as_whole_words_and_numbers():
     text = "A 24-yard kick, 124 yards, 24.5 more, 1,24 and a 24 Yard run"
     assert [text[start:end] for start, end in occurrences("24-yard", text)] == ["24-yard", "24 Yard"]
     assert len(occurrences("24", text)) == 2
+
+
+@pytest.mark.parametrize(
+    ("written", "weight"),
+    [("diff(diff(N1,N2),N2)", 0.08), ("diff(add(N1,N2),N2)", 0.08), ("add(add(N1,N2),N1)", 0.8)],
+)
+def test_a_draft_that_takes_a_figure_away_again_counts_a_tenth(written, weight):
+    excerpt = excerpt_of(nspdsl.prepare(passage="It baked 120, and sold 45.", question="How many?"), 100, len)
+    [pool] = run_question_drafts(excerpt, Drafts(0.0, (Draft(written, 0.8),))).pools
+    assert pool.weight == pytest.approx(weight)

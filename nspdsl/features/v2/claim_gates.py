@@ -54,6 +54,11 @@ def status_features(
         *([*with_logs(labels), 1.0] if labels else [0.0] * 7),
         *_rivalry_features(claimed, is_period, sides, others),
         *(each for side in sides for each in _judged_features(side, labels)),
+        # A period is seldom wrong where the figures that it dates are right.
+        *(
+            is_period * bool(others) * each
+            for each in (1.0, weights[-1], (1 - weights[-1]) * sides[1].weight)
+        ),
     ]
 
 
