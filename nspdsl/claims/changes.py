@@ -1,4 +1,5 @@
-"""A rise or a fall runs from the earlier figure to the later, whichever a draft puts first."""
+"""A change runs from the earlier figure to the later, and from a budget to its outcome, whichever a draft
+puts first."""
 
 import re
 from fractions import Fraction
@@ -7,13 +8,23 @@ from typing import Final
 from nspdsl.language import Call, Node, Symbol
 from nspdsl.language.rewriting import call
 from nspdsl.tagging import Tag
+from nspdsl.tagging.directions import MARKS
 from nspdsl.tagging.document import Document
 
 _FROM: Final = re.compile(r"\bfrom \Z")
 _TO: Final = re.compile(r"\bto \Z")
 _THEN_TO: Final = re.compile(r"(?: [a-z]+){0,3} to ")
 _THEN_FROM: Final = re.compile(r"(?: [a-z]+){0,3},? (?:up |down )?from ")
-_LOOK_BACK: Final = 6
+_LOOK_BACK, _LABEL_REACH = 6, 40
+_KEEPS_THE_SIGN: Final = {"convert", "round", "year", "month", "day", "hour", "minute", "second"}
+_A_MARK: Final = re.compile(rf"\b(?:{MARKS}|planned)(?:s|e?d)?\b", re.IGNORECASE)
+_BEFORE_A_LABEL: Final = re.compile(r"[\n;]|[.,] |\d")
+
+
+def is_a_change(quantity: Node) -> bool:
+    while isinstance(quantity, Call) and quantity.name in _KEEPS_THE_SIGN:
+        quantity = quantity.arguments[0]
+    return isinstance(quantity, Call) and quantity.name in ("diff", "sub", "growth")
 
 
 def in_time_order(quantity: Node, premise: Document) -> Node:
@@ -26,6 +37,18 @@ def in_time_order(quantity: Node, premise: Document) -> Node:
             if first and second and _is_earlier(first, second, premise.text):
                 return call(name, other, one)
     return quantity
+
+
+def from_its_mark(quantity: Node, premise: Document) -> Node | None:
+    """The outcome less its budget or target, if the premise shows which of two figures that is."""
+    match quantity:
+        case Call("abs", (gap,)):
+            return from_its_mark(gap, premise)
+        case Call("diff" | "growth" as name, (Symbol() as one, Symbol() as other)):
+            marks = [_is_a_mark(premise.by_symbol.get(each.name), premise.text) for each in (one, other)]
+            if sum(marks) == 1:
+                return call(name, other, one) if marks[0] else call(name, one, other)
+    return None
 
 
 def the_other_way(direction: int, level: Tag, premise: Document) -> Node | None:
@@ -41,6 +64,13 @@ def the_other_way(direction: int, level: Tag, premise: Document) -> Node | None:
     if (level.value - before.value) * direction >= 0:
         return None
     return call("<" if direction > 0 else ">", Symbol(level.symbol), Symbol(before.symbol))
+
+
+def _is_a_mark(tag: Tag | None, text: str) -> bool:
+    if tag is None:
+        return False
+    lead = _BEFORE_A_LABEL.split(text[max(tag.start - _LABEL_REACH, 0) : tag.start])[-1]
+    return _A_MARK.search(tag.cell or lead) is not None
 
 
 def _is_earlier(one: Tag, other: Tag, text: str) -> bool:

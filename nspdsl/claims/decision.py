@@ -9,6 +9,7 @@ from nspdsl.claims.comparison import Comparison
 from nspdsl.claims.figures import SURE, FigureRuling, Probabilities, side_of
 from nspdsl.claims.gaps import Gap
 from nspdsl.claims.gates import ClaimGate
+from nspdsl.claims.identifiers import unknown_identifier
 from nspdsl.claims.labels import Label, Status
 from nspdsl.claims.readings import ClaimDrafts
 from nspdsl.claims.verdict import Claim, ClaimExpert, Figure
@@ -161,6 +162,9 @@ def _ruling(
             else "its words don't follow"
         )
         return _ClaimRuling(label, expert, score, reason)
+    if identifier := unknown_identifier(reading.case):
+        certain = 1.0 if is_scored else None
+        return _ClaimRuling(Label.NEUTRAL, ClaimExpert.PROGRAM, certain, f'the source has no "{identifier}"')
     if findings:
         known = [each.score for each in findings if each.score is not None]
         reason = None if words else "only the figures were compared, and not the words"

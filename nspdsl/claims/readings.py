@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Final
 
 from nspdsl.claims.cases import ClaimInput
-from nspdsl.claims.changes import in_time_order
+from nspdsl.claims.changes import from_its_mark, in_time_order
 from nspdsl.claims.comparison import Comparison, compare
 from nspdsl.claims.gaps import Gap
 from nspdsl.claims.labels import Status
@@ -17,7 +17,7 @@ from nspdsl.evidence.likeness import Likeness, likenesses
 from nspdsl.language import Language, Node, Symbol, run, unparse
 from nspdsl.language.rewriting import rename, symbols_in, without_idle_calls
 from nspdsl.tagging import Tag
-from nspdsl.tagging.directions import is_over_time
+from nspdsl.tagging.directions import direction_from_a_mark, is_over_time
 from nspdsl.values import Date, magnitude
 from nspdsl.writers import Drafts
 from nspdsl.writers.choice import Pool, Votes, run_drafts
@@ -93,18 +93,23 @@ def _reading(
     case: ClaimInput, gap: Gap, question: Excerpt, drafts: Drafts, language: Language | None
 ) -> GapDrafts:
     others = [each.figure for each in case.gaps if each is not gap]
-    is_a_change = gap.direction and is_over_time(gap.figure, case.prepared.sources[1])
+    premise, claim = case.prepared.documents
+    is_a_change = gap.direction and is_over_time(gap.figure, claim.text)
+    past_a_mark = direction_from_a_mark(gap.figure, claim.text)
 
     def execute(program: Node) -> tuple[Comparison, object] | None:
         if (quantity := _in_claim(program, question, others)) is None:
             return None
         quantity = without_idle_calls(quantity, case.prepared, language)
+        stated = gap
         if is_a_change:
-            quantity = in_time_order(quantity, case.prepared.documents[0])
-        found = compare(quantity, gap, case.prepared, language)
+            quantity = in_time_order(quantity, premise)
+        elif past_a_mark and (ordered := from_its_mark(quantity, premise)):
+            quantity, stated = ordered, replace(gap, direction=past_a_mark)
+        found = compare(quantity, stated, case.prepared, language)
         return found, (found.status, found.expected)
 
-    alike, by_symbol = _likenesses(question), case.prepared.documents[0].by_symbol
+    alike, by_symbol = _likenesses(question), premise.by_symbol
     near = [
         symbol
         for symbol in sorted(alike, key=lambda symbol: -alike[symbol].overall)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
@@ -18,6 +19,8 @@ from nspdsl.tagging import Prepared, Tag
 from nspdsl.text.words import Span
 from nspdsl.values import Value, magnitude
 from nspdsl.viewable import Viewable
+
+_POINTS = re.compile(r"percentage[ -]point", re.IGNORECASE)
 
 
 class ClaimExpert(StrEnum):
@@ -62,6 +65,8 @@ class Figure:
         rounded = (
             round(self.expected / step) * step if decimal_places(self.expected) is None else self.expected
         )
+        if self.unit == "percent" and (points := _POINTS.search(self.text)):
+            return f"{format_value(rounded)} {points[0]}{'' if magnitude(rounded) == 1 else 's'}"
         if self.unit:
             return format_quantity(rounded, self.unit)
         return f"{int(rounded):,}" if rounded.denominator == 1 and size >= 10_000 else format_value(rounded)

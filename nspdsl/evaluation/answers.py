@@ -3,6 +3,7 @@
 from fractions import Fraction
 
 from nspdsl.data.qa import QaExample
+from nspdsl.evaluation.figures import is_same_figure
 from nspdsl.questions.answers import Answer
 from nspdsl.questions.response import Amount, Candidate
 from nspdsl.text.f1 import best_score, score
@@ -19,7 +20,12 @@ def score_of(candidate: Candidate, example: QaExample) -> Score:
     if example.scoring == "text":
         return by_text
     by_value = max(_by_value(candidate, gold) for gold in golds)
-    return by_value if example.scoring == "value" else max(by_text, by_value)
+    if example.scoring == "value":
+        return by_value
+    agreements = [is_same_figure(candidate, gold) for gold in golds]
+    if True in agreements or None not in agreements:
+        return (1.0, 1.0) if any(agreements) else (0.0, 0.0)
+    return max(by_text, by_value)
 
 
 def _by_value(candidate: Candidate, golds: tuple[str, ...]) -> Score:

@@ -9,9 +9,10 @@ from nspdsl.evidence.excerpts import excerpt_of, fits
 from nspdsl.language import Language
 from nspdsl.language.trace import Trace
 from nspdsl.limits import MAX_QUESTION_TOKENS
+from nspdsl.questions.currencies import is_in_another_currency
 from nspdsl.questions.execution import program_candidate, run_question_drafts
 from nspdsl.questions.periods import lacking_year
-from nspdsl.questions.response import Candidate, Response
+from nspdsl.questions.response import Candidate, Response, best_of
 from nspdsl.questions.wording import worded
 from nspdsl.tagging import Prepared, prepare
 from nspdsl.writers import ProgramWriter
@@ -63,10 +64,14 @@ class QuestionPipeline:
         prepared, scored = outputs.prepared, self.scored(outputs)
         programs = (candidate.program for candidate in scored)
         candidates = [worded(candidate, prepared, self.language) for candidate in scored]
+        guess, cause = best_of(candidates), outputs.votes.fault
         if year := lacking_year(prepared):
-            candidates = list(map(_doubted, candidates))
+            cause = f"the document has nothing for {year}"
+            # A program may compute with the question's own figures.
+            candidates = [each if _is_supposed(each) else _doubted(each) for each in candidates]
+        elif is_in_another_currency(guess, prepared):
+            cause, candidates = f"the document gives it in {guess.unit}", list(map(_doubted, candidates))
         response = Response.of(candidates, self.min_score, Trace.of(prepared, programs, self.language))
-        cause = f"the document has nothing for {year}" if year else outputs.votes.fault
         return replace(response, reason=cause) if cause and response.reason else response
 
     def run_experts(self, inputs: Sequence[Prepared]) -> list[ExpertOutputs]:
@@ -87,10 +92,12 @@ class QuestionPipeline:
         ]
 
 
+def _is_supposed(candidate: Candidate) -> bool:
+    return any(symbol[0] == "Q" for symbol in candidate.bindings)
+
+
 def _doubted(candidate: Candidate) -> Candidate:
-    """For a question about a missing year, unless its program computes with the question's own figures."""
-    is_supposed = any(symbol[0] == "Q" for symbol in candidate.bindings)
-    return candidate if is_supposed or not candidate.score else replace(candidate, score=candidate.score / 10)
+    return replace(candidate, score=candidate.score / 10) if candidate.score else candidate
 
 
 def check_texts(prepared: Prepared, count_tokens: Callable[[str], int]) -> None:

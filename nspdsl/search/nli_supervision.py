@@ -9,7 +9,8 @@ from fractions import Fraction
 from itertools import permutations, product
 
 from nspdsl.claims.cases import asked_of
-from nspdsl.claims.comparison import compare, is_a_change
+from nspdsl.claims.changes import is_a_change
+from nspdsl.claims.comparison import compare
 from nspdsl.claims.gaps import Gap, condition_question, gaps_in
 from nspdsl.claims.labels import Label, Status, label_from
 from nspdsl.data.nli import NliExample

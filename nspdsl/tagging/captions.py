@@ -54,7 +54,7 @@ def table_scales(text: str, tables: Sequence[Table]) -> list[Scale | None]:
         for start, end in zip(starts, ends, strict=True)
     ]
     scales: list[Scale | None] = []
-    general = None
+    general = next((scale for scale in stated[0][-1:] if _heads_the_text(text, scale, tables[0])), None)
     for index, table in enumerate(tables):
         general = next((scale for scale in reversed(stated[index]) if _says(_GENERAL, text, scale)), general)
         before = [scale for scale in stated[index] if table.span.start - scale.span.end < _CAPTION_REACH]
@@ -136,6 +136,12 @@ def _says(pattern: re.Pattern[str], text: str, scale: Scale) -> bool:
     before = text[max(scale.span.start - _SENTENCE_REACH, 0) : scale.span.start].rpartition("\n")[2]
     after = text[scale.span.start : scale.span.end + _SENTENCE_REACH].partition("\n")[0]
     return pattern.search(before + after) is not None
+
+
+def _heads_the_text(text: str, scale: Scale, first: Table) -> bool:
+    """Whether it stands under the title, and above the first table's own heading."""
+    is_above = _SECTION.search(text, scale.span.end, first.span.start) is not None
+    return is_above and not (_SECTION.search(text, 1, scale.span.start) or _says(_A_CHART, text, scale))
 
 
 def _is_of_a_chart(text: str, scale: Scale, table: Table) -> bool:

@@ -29,7 +29,7 @@ _LETTERS: Final = CODES | _WITH_A_DOT | {
 # One letter is a currency only before what is plainly an amount: "N4.5 trillion", but not "N95".
 _INITIALS: Final = {"N": "NGN", "R": "ZAR", "P": "PHP"}
 _PLAIN_AMOUNT: Final = re.compile(
-    r"\d{1,3}(?:(?:,\d{3})+|(?:[ ]\d{3})*[ ]000)(?!\d)"
+    r"\d{1,3}(?:(?:,\d{3})+|(?:[ ]\d{3})*[ ]\d[05]0)(?!\d)"
     r"|\d++\.\d\d(?![\w.]\d)|\d++ (?:per|an?|each) "
     r"|\d++(?:[.,]\d++)?(?:[ -]?(?:[mb]|tr)illion|(?:m|mn|bn|tn|trn)\b)"
 )

@@ -30,10 +30,8 @@ _SIGNS: Final = {
 _ALWAYS_SIGNED: Final = {word for pair in _PAIRS for word in pair}
 _VERB: Final = _VERBS.replace(",", " ").replace(" ", "|")
 _OWN: Final = "(?:its|their|our|his|her)"
-_MARK: Final = (
-    r"(?:budget|target|goal|plan|forecast|estimate|quota|limit|allowance)"
-    r"(?![\w-]| (?:period|year|horizon|term|cycle|window)s?\b)"
-)
+MARKS: Final = "budget|target|goal|plan|forecast|estimate|quota|limit|allowance"
+_MARK: Final = rf"(?:{MARKS})(?![\w-]| (?:period|year|horizon|term|cycle|window)s?\b)"
 _BEFORE: Final = re.compile(
     rf"\b(?:(?P<verb>{_VERB})(?:(?: (?!to\b|from\b|at\b|and\b)[a-z'’-]+){{0,5}} (?:by|of))?"
     r"|(?P<near>up|down|higher|lower)(?: by)?)"
@@ -54,6 +52,12 @@ _TO_A_LEVEL: Final = re.compile(
     r"(?: [a-z]+ly)? to \Z",
     re.IGNORECASE,
 )
+_PAST_A_MARK_BY: Final = re.compile(
+    r"\b(?:(?P<over>over|above|ahead of|exceed(?:s|ed))|under|below|behind|short of)"
+    rf"(?: the| {_OWN})?(?: [a-z-]+)? {_MARK} by \Z",
+    re.IGNORECASE,
+)
+_THEN_A_MARK: Final = re.compile(rf"(?: the| {_OWN})? {_MARK}", re.IGNORECASE)
 _LOOK_BACK: Final = 80
 
 
@@ -78,6 +82,15 @@ def direction_to(tag: Tag, source: str) -> int:
     start = qualifier_start(source, tag.start)
     found = _TO_A_LEVEL.search(source, max(start - _LOOK_BACK, 0), start)
     return _SIGNS[found["verb"].lower()] if found else 0
+
+
+def direction_from_a_mark(tag: Tag, source: str) -> int:
+    """1 for the gap in "over budget by 5" or "5 over budget", -1 for that under it, and else 0."""
+    start = qualifier_start(source, tag.start)
+    if found := _PAST_A_MARK_BY.search(source, max(start - _LOOK_BACK, 0), start):
+        return 1 if found["over"] else -1
+    place = direction_word(tag, source)
+    return direction_of(tag, source) if place and _THEN_A_MARK.match(source, place[1]) else 0
 
 
 def is_over_time(tag: Tag, source: str) -> bool:

@@ -10,6 +10,7 @@ from nspdsl.evidence.excerpts import Excerpt
 from nspdsl.language import Call, Language, Literal, Node, NullWord, ProgramError, Symbol, check, parse, walk
 from nspdsl.language.rewriting import quotes_in, symbols_in
 from nspdsl.values import magnitude, type_of
+from nspdsl.writers.compounds import with_whole_measures
 from nspdsl.writers.overnight import past_midnight
 from nspdsl.writers.protocol import Drafts
 from nspdsl.writers.shorthand import Shorthand, ShorthandError, with_shorthand
@@ -70,6 +71,7 @@ def run_drafts(
                 continue
             check(tree, types, written)
             program = past_midnight(shorthand.expanded(excerpt.in_whole(tree)), excerpt.whole)
+            program = with_whole_measures(program, excerpt.whole)
         except (ProgramError, ShorthandError) as error:
             # A short form that finds no table is well typed, and fails as a NULL does.
             invalid += isinstance(error, ProgramError)

@@ -271,3 +271,67 @@ def test_a_comparison_keeps_its_drafts_order():
 def test_without_figures_only_a_sure_program_overrules_a_sure_classifier(weight, label):
     pipeline, _ = with_classifier((0.98, 0.01, 0.01), {"N1<N2": weight})
     assert pipeline.predict(SAM, "He spent more than he had.").label == label
+
+
+@pytest.mark.parametrize("program", ["diff(N1,N2)", "diff(N2,N1)", "abs(diff(N1,N2))"])
+@pytest.mark.parametrize(
+    "premise",
+    [
+        "The budget was $50, and it cost $44.",
+        "| Item | Actual | Budget |\n|---|---|---|\n| Fuel | $44 | $50 |",
+    ],
+)
+@pytest.mark.parametrize(
+    ("claim", "label"),
+    [
+        ("It was under budget by $6.", "entailment"),
+        ("It came in $6 under budget.", "entailment"),
+        ("It was over budget by $6.", "contradiction"),
+        ("It exceeded its budget by about $6.", "contradiction"),
+        ("It came in $6 above budget.", "contradiction"),
+    ],
+)
+def test_a_gap_runs_from_its_budget_whatever_the_draft(premise, program, claim, label):
+    assert verify(premise, claim, {program: 0.9}).label == label
+
+
+@pytest.mark.parametrize(
+    ("premise", "claim", "reason"),
+    [
+        ("Rent is £2,300 per month.", "Rent is £2,300 a week.", "per month"),
+        ("The monthly rent is £2,300.", "Rent is £2,300/week.", "per month"),
+        ("Rent is £2,300 pcm.", "The annual rent is £2,300.", "per month"),
+        ("| Flat | Rent per week |\n|---|---|\n| Top | £2,300 |", "Rent is £2,300 a month.", "per week"),
+        ("The monthly rent is £2,300.", "Rent is £2,300 a month.", None),
+        ("Rent is £2,300.", "Rent is £2,300 a month.", None),
+        ("The monthly rent is £2,300.", "Rent was £2,300 a year ago.", None),
+        ("The annual lease is paid in sums of £2,300.", "Rent is £2,300 a month.", None),
+    ],
+)
+def test_a_rate_is_claimed_with_its_period(premise, claim, reason):
+    (checked,) = verify(premise, claim, {"N1": 0.9}).claims
+    assert checked.label == ("neutral" if reason else "entailment")
+    assert checked.reason.endswith(reason or "not the words")
+
+
+@pytest.mark.parametrize(
+    ("name", "is_known"),
+    [
+        ("INV-2024-0417", True),
+        ("inv-0417", True),
+        ("KF-02", True),
+        ("INV-2024-0418", False),
+        ("KF-07", False),
+        ("R650", False),
+    ],
+)
+def test_a_claim_cannot_bring_an_identifier_that_the_source_lacks(name, is_known):
+    premise = "Invoice INV-2024-0417, for van KF-02, comes to $90."
+    (checked,) = verify(premise, f"The bill for {name} is $90 [120].", {"N1": 0.9}).claims
+    assert checked.label == ("entailment" if is_known else "neutral")
+    assert is_known or checked.reason == f'the source has no "{name}"'
+
+
+def test_a_gap_in_percentage_points_is_corrected_in_them():
+    verdict = verify("It went from 10% to 14%.", "It rose by 3 percentage points.", {"diff(N2,N1)": 0.9})
+    assert verdict.figures[0].expected_text == "4 percentage points"

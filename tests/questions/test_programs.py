@@ -40,6 +40,10 @@ def prepared(question):
         ("It leaves at 22:30, and lands at 01:15.", "How long?", "diff(N2,N1)", "165"),
         ("It shuts at 22:00, and opens at 06:30.", "Open hours?", 'convert(diff(N1,N2),"hours")', "15.5"),
         ("It moved from 09:00 to 07:00.", "How many hours later?", 'convert(diff(N2,N1),"hours")', "-2"),
+        ("It lasted 3 min 24 sec.", "How many seconds?", 'convert(N1,"seconds")', "204"),
+        ("It took 2 hours and 30 minutes.", "How many minutes?", 'convert(N1,"minutes")', "150"),
+        ("It took 2 hours and 30 minutes.", "How many minutes?", 'add(convert(N1,"minutes"),N2)', "150"),
+        ("Work is 2 hours, and 30 minutes are rest.", "Minutes of work?", 'convert(N1,"minutes")', "120"),
         ("It was 5, then 12.", "Did it rise?", "N2>N1", "yes"),
     ],
 )

@@ -229,3 +229,13 @@ def test_a_unit_in_a_contract_a_log_or_a_data_sheet(text, figures):
 
 def test_a_quotient_converts_to_a_rate():
     assert nspdsl.run('convert(div(N1,N2),"km/h")', nspdsl.prepare(passage="100 km in 30 minutes")) == 200
+
+
+@pytest.mark.parametrize(
+    ("head", "factor"), [("# Report\n\n(in thousands)\n\n## Board", 1000), ("## Board\n\n(in thousands)", 1)]
+)
+def test_a_scale_in_the_head_of_a_document_is_of_every_table(head, factor):
+    assert cells(f"{head}\n\n{FEES}\n\n## Advisers\n\n{FEES}")[1::2] == [
+        (40_000_000, "USD"),
+        (40_000 * factor, "USD"),
+    ]

@@ -93,3 +93,19 @@ def test_no_draft_raises(data):
     response = QuestionPipeline(Writer(source, source[:-1])).predict(DIARY, question)
     assert bool(response.guess.answer) == (response.guess.program != "NULL")
     assert ClaimPipeline(Writer(source)).predict(DIARY, claim).claims[0].e_program
+
+
+@pytest.mark.parametrize(
+    ("passage", "question", "program", "is_answered"),
+    [
+        ("The fee is €400.", "What is the fee in dollars?", "N1", False),
+        ("The fee is €400, and tax €20.", "What do they come to in pounds?", "add(N1,N2)", False),
+        ("The fee is €400.", "What is the fee in euros?", "N1", True),
+        ("The fee is A$400.", "What is the fee in dollars?", "N1", True),
+        ("The fee is €400, and the rate 1.1.", "What is the fee in dollars?", "mul(N1,N2)", True),
+        ("The $5 plan is €4 here.", "What is the $5 plan here?", "N2", True),
+    ],
+)
+def test_an_amount_in_another_currency_is_no_answer(passage, question, program, is_answered):
+    response = QuestionPipeline(Writer(program)).predict(passage, question)
+    assert response.reason == (None if is_answered else "the document gives it in EUR")

@@ -1,0 +1,38 @@
+"""An invoice number or a version is no figure, but a claim can't bring one that its source lacks."""
+
+import re
+from typing import Final
+
+from nspdsl.claims.cases import ClaimInput
+from nspdsl.claims.gaps import plain
+from nspdsl.evidence.pieces import tags_in
+
+_WORD: Final = re.compile(r"[^\W_]++(?:[-_./][^\W_]++)*+")
+_ADDRESS: Final = re.compile(r"https?://\S+")
+_FILLER: Final = re.compile(r"[\W_]+")
+_DIGITS: Final = re.compile(r"\d+")
+# With fewer it is as often a name that the source spells another way, as in "Q3" or "COVID-19".
+_FEWEST_DIGITS: Final = 3
+
+
+def unknown_identifier(case: ClaimInput) -> str | None:
+    """A word with digits that is no figure, and that stands nowhere in the premise."""
+    premise, hypothesis = case.prepared.documents
+    rest = case.text
+    for tag in tags_in(hypothesis, case.span):
+        start, end = tag.start - case.span.start, tag.end - case.span.start
+        rest = rest[:start] + "x" * (end - start) + rest[end:]
+    for word in _WORD.findall(_ADDRESS.sub("", plain(rest))):
+        digits = "".join(_DIGITS.findall(word))
+        if len(digits) >= _FEWEST_DIGITS and not _holds(premise.text, digits):
+            return str(word)
+        if digits[:1] == "0" and len(digits) < _FEWEST_DIGITS and not _holds(premise.text, word):
+            return str(word)
+    return None
+
+
+def _holds(text: str, word: str) -> bool:
+    """However it is punctuated there."""
+    pattern = r"\D{0,3}" if word.isdecimal() else r"[\W_]?"
+    spread = pattern.join(_FILLER.sub("", word))
+    return re.search(rf"(?<![1-9]){spread}(?!\d)", text, re.IGNORECASE) is not None
