@@ -188,6 +188,7 @@ def main(data: Path, out: Path) -> None:
     gate = {"drop": drop_held_out, "tatqa": tatqa_held_out, "documents": asked[:GATE_QUESTIONS]}
     write_rows("gates", str(out))
     gate["everyday"] = read_answered(out / "questions-gates.jsonl")[0]
+    gate["short"] = read_answered(here / "questions/short.jsonl")[0]
     write(out / "gate.jsonl", [replace(row, kind=name) for name, own in gate.items() for row in own])
     write(out / "claim-gates.jsonl", claims_for_gates(data))
 

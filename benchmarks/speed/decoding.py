@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 from statistics import fmean
 from tempfile import TemporaryDirectory
-from typing import Any
 
 import torch
 
@@ -31,7 +30,7 @@ def measure(rounds: int, device: str) -> None:
         QuestionAnswerer.from_pretrained(device=device, precision=each) for each in ("auto", "fp32")
     )
     stock = _stock(exact).to(device)
-    translator = _translator(exact.settings.decoder.base_model) if device == "cpu" else None
+    translators = _translators(exact.settings.decoder.base_model) if device == "cpu" else {}
     writers: dict[str, Callable[[Batch], list[str]]] = {
         f"nspdsl, {fast.precision}": partial(_write, fast, 1),
         "nspdsl, fp32": partial(_write, exact, 1),
@@ -56,16 +55,15 @@ def measure(rounds: int, device: str) -> None:
             each.text: stock.example(each, [program]) for each, program in zip(inputs, ours, strict=True)
         }
 
-        def translate(batch: Batch, examples: dict = examples) -> list[str]:
+        def translate(translator: Callable, batch: Batch, examples: dict = examples) -> list[str]:
             """It can't point at tags, so it writes as many tokens as we do, of no use."""
             own = [examples[each.text] for each in batch]
             steps = round(fmean(len(each.programs[0]) + 1 for each in own))
             sources = [stock.tokenizer.convert_ids_to_tokens(each.input_ids) for each in own]
-            return translator.translate_batch(
-                sources, beam_size=1, min_decoding_length=steps, max_decoding_length=steps
-            )
+            translator(sources, steps)
+            return []
 
-        peers = {"CTranslate2, int8": translate} if translator else {}
+        peers = {name: partial(translate, each) for name, each in translators.items()}
         sides = {name: partial(_write_all, write, batches) for name, write in (writers | peers).items()}
         sides["nspdsl, with its usual beams"] = partial(
             _write_all, partial(_write, fast, fast.settings.decoder.beams), batches
@@ -100,11 +98,12 @@ def _stock(answerer: QuestionAnswerer) -> ProgramDecoder:
     return decoder.eval()
 
 
-def _translator(base_model: str) -> Any:
-    import ctranslate2
+def _translators(base_model: str) -> dict[str, Callable]:
+    from .translator import convert, translator
 
     with TemporaryDirectory() as folder:
-        ctranslate2.converters.TransformersConverter(base_model).convert(
-            folder, quantization="int8", force=True
-        )
-        return ctranslate2.Translator(folder, compute_type="int8", intra_threads=torch.get_num_threads())
+        convert(base_model, folder)
+        return {
+            f"CTranslate2, {name}": translator(folder, torch.get_num_threads(), keeps_memory=keeps)
+            for name, keeps in (("glibc as it comes", False), ("keeping memory", True))
+        }

@@ -15,6 +15,7 @@ from nspdsl.questions.pipeline import ExpertOutputs
 from nspdsl.questions.response import AnswerExpert, Candidate
 
 from ..runtime.solver import minimize
+from .predictors import list_probability
 from .ranker import DraftRanker
 
 # The weights' prior variance. The text has a hundred times the features, which must each count for less.
@@ -23,6 +24,9 @@ _COVERAGE_SPREAD = 0.6
 _RESULT_SPREAD = 0.3
 # What one row adds to the precision of a typical weight.
 _KNOWLEDGE_OF_A_ROW = 0.03
+_DECAY = 2.0
+# The best of five scores runs high on unseen passages, and this takes that back.
+_WEIGHT_OF_A_MISS = 1.25
 
 
 # The experts' outputs for a question, and the F1 of each answer and each draft, by its expert and program.
@@ -59,10 +63,14 @@ class AnswerGate(torch.nn.Module):
         targets = torch.tensor(
             [[f1[own.expert, own.program] for own in each.candidates] for each, f1 in ranked]
         )
+        odds = torch.tensor(1 / _WEIGHT_OF_A_MISS)
 
         def loss() -> torch.Tensor:
-            total = binary_cross_entropy_with_logits(self._logits(features), targets, reduction="sum")
-            return (total + stiffness * (self._all_weights() - prior).square().sum() / 2) / len(labelled)
+            logits = self._logits(features)
+            total = binary_cross_entropy_with_logits(logits, targets, reduction="sum", pos_weight=odds)
+            return (total + _DECAY * stiffness * (self._all_weights() - prior).square().sum() / 2) / len(
+                labelled
+            )
 
         minimize(loss, [self.weights, self.coverage, self.results], steps)
         return self
@@ -108,8 +116,15 @@ class AnswerGate(torch.nn.Module):
         features = torch.cat([*(parts[name] for name in self._inputs), torch.ones(1)])
         weights, span = [pool.weight for pool in outputs.votes.pools], outputs.candidates[0].offsets
         place = (span[0].start, span[0].end) if span else None
+        listed = list_probability(outputs.types), len(answers[2])
         coverage = coverage_features(
-            outputs.prepared, program.program or "NULL", program.value, weights, place, outputs.absence
+            outputs.prepared,
+            program.program or "NULL",
+            program.value,
+            weights,
+            place,
+            outputs.absence,
+            listed,
         )
         result = result_features(outputs.prepared, program.program or "NULL", program.value, program.unit)
         of_answers = torch.cat(

@@ -183,10 +183,12 @@ class Predictors(torch.nn.Module):
         outputs = []
         for example, on_device in zip(examples, self.logits(examples), strict=True):
             logits, excerpt = Logits(*(each.cpu() for each in on_device)), example.excerpt
+            types, absence = logits.types.softmax(0).tolist(), logits.absence.sigmoid().item()
+            labelled = labelled_spans(logits.labels, list_probability(types) > 0.5)
             found = {
                 AnswerExpert.PASSAGE_SPAN: (best_span(logits.passage_span), example.passage, "passage"),
                 AnswerExpert.QUESTION_SPAN: (best_span(logits.question_span), example.question, "question"),
-                AnswerExpert.SEQUENCE_LABELLING: (labelled_spans(logits.labels), example.passage, "passage"),
+                AnswerExpert.SEQUENCE_LABELLING: (labelled, example.passage, "passage"),
             }
             candidates = []
             for expert, ((places, confidence), tokens, source) in found.items():
@@ -204,7 +206,6 @@ class Predictors(torch.nn.Module):
                     amounts=amounts,
                 )
             )
-            types, absence = logits.types.softmax(0).tolist(), logits.absence.sigmoid().item()
             outputs.append(PredictorOutput(candidates, types, logits.summary, absence))
         return outputs
 
@@ -256,3 +257,7 @@ class Predictors(torch.nn.Module):
             )
             logits.append(Logits(*(each.float() for each in heads)))
         return logits
+
+
+def list_probability(types: Sequence[float]) -> float:
+    return types[list(AnswerExpert).index(AnswerExpert.SEQUENCE_LABELLING)]

@@ -7,6 +7,7 @@ import torch
 _LONGEST_SPAN = 80
 _RIVAL_BEGINNING = 0.4
 _CONTINUATION = 0.25
+_LEAST_ITEM = 0.02
 _OUTSIDE, _BEGIN, _INSIDE = range(3)
 
 
@@ -46,13 +47,21 @@ def labelling_loss(logits: torch.Tensor, spans: Sequence[Sequence[range]]) -> to
     return -(likelihood + labels[is_free, _OUTSIDE].sum())
 
 
-def labelled_spans(logits: torch.Tensor) -> tuple[list[range], float]:
+def labelled_spans(logits: torch.Tensor, is_a_list: bool = False) -> tuple[list[range], float]:
     """The spans whose beginnings are nearly as likely as the likeliest, and the mean of those likelihoods.
 
-    Where the model is unsure, no token passes one half, so a fixed threshold would cut spans short.
+    Where the model is unsure, no token passes one half, so a fixed threshold would cut spans short. For a
+    list they need only be nearly as likely as its second item.
     """
     _, begins, insides = _label_log_probabilities(logits).exp().T.tolist()
-    least = _RIVAL_BEGINNING * max(begins)
+    spans = _spans_from(_RIVAL_BEGINNING * max(begins), begins, insides)
+    rest = [*begins[: spans[0].start], *begins[spans[0].stop :]]
+    if is_a_list and len(spans) == 1 and max(rest, default=0) >= _LEAST_ITEM:
+        spans = _spans_from(max(_RIVAL_BEGINNING * max(rest), _LEAST_ITEM), begins, insides)
+    return spans, sum(begins[span.start] for span in spans) / len(spans)
+
+
+def _spans_from(least: float, begins: Sequence[float], insides: Sequence[float]) -> list[range]:
     spans: list[range] = []
     for start, probability in enumerate(begins):
         if probability >= least and not (spans and start < spans[-1].stop):
@@ -60,7 +69,7 @@ def labelled_spans(logits: torch.Tensor) -> tuple[list[range], float]:
             while stop < len(insides) and insides[stop] >= _CONTINUATION * probability:
                 stop += 1
             spans.append(range(start, stop))
-    return spans, sum(begins[span.start] for span in spans) / len(spans)
+    return spans
 
 
 def _label_log_probabilities(logits: torch.Tensor) -> torch.Tensor:

@@ -48,8 +48,8 @@ def train_qa(
     The gate learns from `dev`, or else from a share of the first file's passages. The experts see neither.
     """
     start = None if model is None else ModelFolder.open(model, "qa")
-    read, language = [read_answered(path) for path in files], language or Language()
-    settings = settings_from(QaSettings(), config, start, sum(len(rows) for rows, _ in read))
+    settings, language = settings_from(QaSettings(), config, start), language or Language()
+    read = [read_answered(path) for path in files]
     held_out = read_answered(dev)[0] if dev else hold_out(read[0][0], settings.gate.held_out)
     unseen = {example.passage for example in held_out}
     examples = [each for rows, _ in read for each in rows if each.passage not in unseen]

@@ -32,8 +32,6 @@ _Settings = TypeVar("_Settings", bound=LoopSettings)
 _FAULTS_SHOWN = 10
 # At the rate that suits a fresh adapter, a trained one gets worse before it gets better.
 _RATE_SHARE = 0.3
-# A full step on fewer rows makes the experts surer than their gate expects.
-_ENOUGH_ROWS = 300
 # Another model may be shipped with another size, so a config's own give way.
 _ADAPTER_SIZE = "rank", "frozen_layers"
 # A saved adapter fixes these. All else is up to the new run.
@@ -49,9 +47,7 @@ _SHAPE_SETTINGS = (
 )
 
 
-def settings_from(
-    defaults: _Settings, config: Config, start: ModelFolder | None, rows: int = _ENOUGH_ROWS
-) -> _Settings:
+def settings_from(defaults: _Settings, config: Config, start: ModelFolder | None) -> _Settings:
     if start:
         saved = start.config["settings"]
         shapes = {
@@ -59,7 +55,7 @@ def settings_from(
             for part in start.config["base_models"]
         }
         slower = {
-            name: {"learning_rate": _RATE_SHARE * part.learning_rate * min(max(rows, 1) / _ENOUGH_ROWS, 1)}
+            name: {"learning_rate": _RATE_SHARE * part.learning_rate}
             for name, part in _parts(defaults).items()
             if name in start.config["parts"]
         }

@@ -70,7 +70,7 @@ def _is_a_mark(tag: Tag | None, text: str) -> bool:
     if tag is None:
         return False
     lead = _BEFORE_A_LABEL.split(text[max(tag.start - _LABEL_REACH, 0) : tag.start])[-1]
-    return _A_MARK.search(tag.cell or lead) is not None
+    return _A_MARK.search(tag.cell or lead) is not None or _A_MARK.match(text, tag.end + 1) is not None
 
 
 def _is_earlier(one: Tag, other: Tag, text: str) -> bool:

@@ -1,16 +1,17 @@
 """Compares a quantity from the source with a claimed figure, at the precision, unit and qualifier claimed."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Final
 
+from nspdsl.claims.eras import era_of
 from nspdsl.claims.gaps import Gap
 from nspdsl.claims.labels import Label, Status, label_from
 from nspdsl.claims.negation import is_denied
 from nspdsl.claims.numbers import ClaimedNumber
-from nspdsl.claims.rates import other_period
-from nspdsl.language import Language, Node, Symbol, compile, run, unparse
+from nspdsl.claims.rates import period_of
+from nspdsl.language import Language, Literal, Node, Symbol, compile, run, unparse
 from nspdsl.language.bounds import NEVER, programs_for
 from nspdsl.language.failures import UnitClashError
 from nspdsl.language.rewriting import call, negate, symbols_in
@@ -24,6 +25,8 @@ _BEFORE_A_DATE: Final = re.compile(
     r"\b(?:(?P<month>Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? (?:\d\d?[-–])?"
     r"|(?:[Ii]n|[Ss]ince|from the) )\Z"
 )
+_LESS_EXACT: Final = "the source is less exact than the claim"
+_MILLION: Final = 10**6
 _STATUSES: Final = {Label.ENTAILMENT: Status.SUPPORTED, Label.CONTRADICTION: Status.REFUTED}
 
 
@@ -50,13 +53,21 @@ def compare(quantity: Node, gap: Gap, prepared: Prepared, language: Language | N
     value, unit, figure = explained.value, explained.unit, gap.figure
     if isinstance(value, Null):
         return Comparison(quantity, Status.UNSUPPORTED, (NEVER, NEVER), reason=value.reason)
-    if isinstance(quantity, Symbol) and (period := other_period(quantity.name, figure, prepared)):
-        return Comparison(quantity, Status.UNSUPPORTED, (NEVER, NEVER), reason=f"its figure is per {period}")
+    source = prepared.tag_of(quantity.name) if isinstance(quantity, Symbol) else None
+    if source and (cause := _why_unsettled(source, figure, prepared)):
+        return Comparison(quantity, Status.UNSUPPORTED, (NEVER, NEVER), reason=cause)
+    if _is_in_millions(figure, value, unit):
+        found = compare(call("div", quantity, Literal(_MILLION)), gap, prepared, language)
+        return replace(found, quantity=quantity, expected=value, unit=None)
     if isinstance(value, Duration) and figure.type is Type.NUMBER and figure.unit:
         return compare(in_unit(quantity, figure.unit), gap, prepared, language)
     if isinstance(value, Date) and figure.type is Type.NUMBER and (part := _part_of_a_date(figure, prepared)):
         return compare(call(part, quantity), gap, prepared, language)
-    if isinstance(value, int | Fraction) and not isinstance(value, bool) and figure.type is Type.NUMBER:
+    era = era_of(figure, prepared.sources[1])
+    if era and isinstance(value, int) and (value >= 100) == (era.start >= 100) and value != figure.value:
+        within = call("&", call(">=", quantity, Literal(era.start)), call("<", quantity, Literal(era.stop)))
+        programs = within, negate(within)
+    elif isinstance(value, int | Fraction) and not isinstance(value, bool) and figure.type is Type.NUMBER:
         numbers = ClaimedNumber(quantity, value, unit, gap, prepared, language)
         programs, (value, unit) = numbers.programs(), numbers.as_claimed()
     elif isinstance(figure.value, Date) and (isinstance(value, Date) or _is_a_year(quantity, prepared)):
@@ -75,13 +86,31 @@ def compare(quantity: Node, gap: Gap, prepared: Prepared, language: Language | N
         cause = str(UnitClashError(*failure.units)) if failure.units else failure.reason
         return Comparison(quantity, Status.UNSUPPORTED, programs, reason=cause)
     status = _STATUSES.get(label_from(*results) or Label.NEUTRAL, Status.UNSUPPORTED)
-    reason = "the source is less exact than the claim" if status is Status.UNSUPPORTED else None
+    reason = _LESS_EXACT if status is Status.UNSUPPORTED else None
     return Comparison(quantity, status, programs, value, unit, reason)
+
+
+def _why_unsettled(source: Tag, figure: Tag, prepared: Prepared) -> str | None:
+    if source.symbol[0] != "M":
+        return None
+    premise, claim = prepared.sources
+    known, stated = period_of(source, premise), period_of(figure, claim)
+    if known and stated and known != stated:
+        return f"its figure is per {known}"
+    era = era_of(source, premise) or ()
+    is_finer = len(era) > 1 and figure.value in era and not era_of(figure, claim)
+    return _LESS_EXACT if is_finer else None
+
+
+def _is_in_millions(figure: Tag, value: Value, unit: str | None) -> bool:
+    """Alone, "1.3m" is read as metres. The source shows when it is a count."""
+    is_large = isinstance(value, int) and value >= _MILLION // 10
+    return is_large and unit is None and figure.unit == "metre" and figure.text[-2:-1].isdecimal()
 
 
 def _part_of_a_date(figure: Tag, prepared: Prepared) -> str | None:
     """What a number claims of a date, also if no date could have it, as in "January 35" or "in 43"."""
-    if is_bare_year(figure, prepared.sources[1]):
+    if is_bare_year(figure, prepared.sources[1]) or era_of(figure, prepared.sources[1]):
         return "year"
     found = _BEFORE_A_DATE.search(prepared.sources[1], max(figure.start - 20, 0), figure.start)
     is_plain = figure.text[0].isdecimal() and not figure.unit and isinstance(figure.value, int)

@@ -26,9 +26,19 @@ def unknown_identifier(case: ClaimInput) -> str | None:
         digits = "".join(_DIGITS.findall(word))
         if len(digits) >= _FEWEST_DIGITS and not _holds(premise.text, digits):
             return str(word)
-        if digits[:1] == "0" and len(digits) < _FEWEST_DIGITS and not _holds(premise.text, word):
+        if (
+            0 < len(digits) < _FEWEST_DIGITS
+            and _has_a_rival(premise.text, word)
+            and not _holds(premise.text, word)
+        ):
             return str(word)
     return None
+
+
+def _has_a_rival(text: str, word: str) -> bool:
+    """The same letters with other digits, as "KF-02" is to "KF-07"."""
+    form = r"\d+".join(map(re.escape, _DIGITS.split(word)))
+    return sum(map(str.isalpha, word)) > 1 and re.search(rf"(?<!\w){form}(?!\w)", text) is not None
 
 
 def _holds(text: str, word: str) -> bool:

@@ -17,7 +17,8 @@ from nspdsl.values import Quantity
 
 _PASSES: Final = re.compile(
     r"\b(?:tops?|topped|exceed(?:s|ed)?|surpass(?:es|ed)?"
-    r"|br(?:eaks|oke) through|pass(?:es|ed) the|passes)\s+\Z",
+    r"|br(?:eaks|oke) through|pass(?:es|ed) the|passes|north of"
+    r"|(?:shoots|shot|surge[sd]|soar(?:s|ed)|climb(?:s|ed)|rises|rose) past)\s+\Z",
     re.IGNORECASE,
 )
 _A_LIMIT: Final = re.compile(

@@ -19,6 +19,8 @@ _CLAUSE_BREAK: Final = re.compile(
 )
 # A denial from further back is of something else: "those who fail to disclose it risk a €40,000 fine".
 _REACH_OF_NEGATION: Final = 5
+# "A serving without milk has 230 mg" denies the milk.
+_OF_A_NOUN: Final = re.compile(r"\bwithout (?!\w+ing\b)\w+ \w+", re.IGNORECASE)
 
 
 def is_denied(figure: Tag, quantity: Node, prepared: Prepared) -> bool:
@@ -28,7 +30,8 @@ def is_denied(figure: Tag, quantity: Node, prepared: Prepared) -> bool:
 def _is_negated(tag: Tag, source: str) -> bool:
     start = qualifier_start(source, tag.start)
     clause = _CLAUSE_BREAK.split(source[max(start - 60, 0) : start])[-1]
-    return _NEGATION.search(" ".join(clause.split()[-_REACH_OF_NEGATION:])) is not None
+    near = " ".join(clause.split()[-_REACH_OF_NEGATION:])
+    return _NEGATION.search(_OF_A_NOUN.sub("", near)) is not None
 
 
 def _is_negated_too(quantity: Node, prepared: Prepared) -> bool:

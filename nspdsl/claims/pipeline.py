@@ -11,13 +11,13 @@ from nspdsl.claims.readings import ClaimDrafts
 from nspdsl.claims.verdict import Claim, Policy, Verdict, verdicts_of
 from nspdsl.claims.words import TextPair, stated_pair, words_pair
 from nspdsl.errors import InputError
+from nspdsl.features.v2.claim_gates import FEW_FIGURES
 from nspdsl.language import Language
 from nspdsl.tagging import Prepared, prepare
 from nspdsl.writers import ProgramWriter
 from nspdsl.writers.choice import MIN_SCORE, checked_score
 
 # Among many figures a wrong program is never far, so silence is worth more.
-_FEW_FIGURES: Final = 8
 _MIN_SCORE_AMONG_MANY: Final = 0.75
 
 
@@ -100,5 +100,5 @@ class ClaimPipeline:
     def _min_score_for(self, reading: ClaimDrafts) -> float:
         if self.min_score is not None:
             return self.min_score
-        is_long = len(reading.case.prepared.documents[0].tags) > _FEW_FIGURES
+        is_long = len(reading.case.prepared.documents[0].tags) > FEW_FIGURES
         return _MIN_SCORE_AMONG_MANY if self.gates.figures and is_long else MIN_SCORE

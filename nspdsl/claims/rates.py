@@ -3,7 +3,7 @@
 import re
 from typing import Final
 
-from nspdsl.tagging import Prepared, Tag
+from nspdsl.tagging import Tag
 from nspdsl.tagging.units import is_currency
 
 _PERIODS: Final = {
@@ -24,16 +24,7 @@ _BEFORE_A_LABEL: Final = re.compile(r"[\n;(]|[.,] |\d| (?:and|or|but|in|with|fro
 _LABEL_REACH: Final = 40
 
 
-def other_period(symbol: str, claimed: Tag, prepared: Prepared) -> str | None:
-    """The period of the source's figure, if the claim gives it another."""
-    source = prepared.tag_of(symbol)
-    if source is None or symbol[0] != "M":
-        return None
-    known, stated = _period_of(source, prepared.sources[0]), _period_of(claimed, prepared.sources[1])
-    return known if stated and known != stated else None
-
-
-def _period_of(figure: Tag, text: str) -> str | None:
+def period_of(figure: Tag, text: str) -> str | None:
     if found := _AFTER.match(text, figure.end):
         return found.lastgroup
     # Before a count or a percentage, "annual" is as often of a report or a meeting.

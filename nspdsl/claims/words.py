@@ -29,6 +29,7 @@ TextPair = tuple[str, str]
 _PREMISE_TOKENS: Final = 230
 _EXACTNESS: Final = re.compile(r"\b(?:exactly|precisely|just|only)\s+$", re.IGNORECASE)
 _NOUN: Final = re.compile(r" (?!(?:of|in|on|at|to|for|by|from|an?|per|is|are|was|were|and)\b)[a-z]")
+_ADJECTIVE_END: Final = re.compile(r"(?<=\d)-[A-Za-z]+\Z")
 _MOST_OPERANDS: Final = 4
 # A row as prose takes more tokens than it did, and the classifier's input has a limit.
 _MOST_CHARACTERS: Final = 1500
@@ -69,7 +70,9 @@ def _stand_in(
         found and found.status == "supported" and (is_period or claimed.type is not Type.NUMBER)
     ):
         return None
-    if source and source.text == claimed.text and not source.row and source.qualifier == claimed.qualifier:
+    # An age or a span reads differently as an adjective: "Boy, 16" against "a 16-year-old".
+    is_the_same = source and _ADJECTIVE_END.sub("", source.text) == _ADJECTIVE_END.sub("", claimed.text)
+    if source and is_the_same and not source.row and source.qualifier == claimed.qualifier:
         return None
     if source and (source.unit == claimed.unit or not (source.unit and claimed.unit)):
         return (

@@ -48,16 +48,18 @@ _AFTER: Final = re.compile(
     re.IGNORECASE,
 )
 _TO_A_LEVEL: Final = re.compile(
-    r"(?<!not )(?<!n't )\b(?P<verb>rose|fell|increased|decreased|grew|shrank|climbed|declined|jumped|dropped)"
+    r"(?<!not )(?<!n't )\b(?P<verb>rose|fell|increased|decreased|grew|shrank|climbed|declined|jumped|dropped"
+    r"|rises|falls|grows|shrinks|climbs|jumps|drops)"
     r"(?: [a-z]+ly)? to \Z",
     re.IGNORECASE,
 )
+_PAST: Final = "(?:(?P<over>over|above|ahead of|exceed(?:s|ed))|under|below|behind|short of)"
 _PAST_A_MARK_BY: Final = re.compile(
-    r"\b(?:(?P<over>over|above|ahead of|exceed(?:s|ed))|under|below|behind|short of)"
-    rf"(?: the| {_OWN})?(?: [a-z-]+)? {_MARK} by \Z",
-    re.IGNORECASE,
+    rf"\b{_PAST}(?: the| {_OWN})?(?: [^ ]+){{0,2}} {_MARK} by \Z", re.IGNORECASE
 )
-_THEN_A_MARK: Final = re.compile(rf"(?: the| {_OWN})? {_MARK}", re.IGNORECASE)
+_THEN_PAST_A_MARK: Final = re.compile(
+    rf"(?:,? or [^ ]+,)? {_PAST} (?:(?:the|{_OWN}) (?:[^ ]+ ){{0,2}})?{_MARK}", re.IGNORECASE
+)
 _LOOK_BACK: Final = 80
 
 
@@ -87,10 +89,9 @@ def direction_to(tag: Tag, source: str) -> int:
 def direction_from_a_mark(tag: Tag, source: str) -> int:
     """1 for the gap in "over budget by 5" or "5 over budget", -1 for that under it, and else 0."""
     start = qualifier_start(source, tag.start)
-    if found := _PAST_A_MARK_BY.search(source, max(start - _LOOK_BACK, 0), start):
-        return 1 if found["over"] else -1
-    place = direction_word(tag, source)
-    return direction_of(tag, source) if place and _THEN_A_MARK.match(source, place[1]) else 0
+    found = _PAST_A_MARK_BY.search(source, max(start - _LOOK_BACK, 0), start)
+    found = found or _THEN_PAST_A_MARK.match(source, tag.end)
+    return (1 if found["over"] else -1) if found else 0
 
 
 def is_over_time(tag: Tag, source: str) -> bool:

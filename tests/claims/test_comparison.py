@@ -158,3 +158,29 @@ def test_the_direction_is_claimed_too_and_expected_is_in_the_claims_terms(
 ):
     found = compared(premise, claim, program)
     assert (found.status, found.expected) == (status, expected)
+
+
+@pytest.mark.parametrize(
+    ("premise", "claim", "status"),
+    [
+        ("It opened in 1974.", "It opened in the 1970s.", S),
+        ("It opened on 3 May 1974.", "It opened in the 1970s.", S),
+        ("It opened in 1984.", "It opened in the 1970s.", R),
+        ("It opened in the 1970s.", "It opened in the 1970s.", S),
+        ("It opened in the 1970s.", "It opened in the 1980s.", R),
+        ("It opened in the 1970s.", "It opened in 1974.", U),
+        ("It opened in the 1970s.", "It opened in 1984.", R),
+        ("She is 34.", "She is in her 30s.", S),
+        ("It was made in 1714.", "It is an 18th-century violin.", S),
+        ("It was made in 1714.", "It is from the 17th century.", R),
+        ("It is from the 18th century.", "It is from the 18th century.", S),
+        ("It is the best since 2008.", "It is the best since '08.", S),
+        ("It sold 1.3 million tickets.", "Fans bought 1.3m tour tickets.", S),
+        ("It sold 1.3 million tickets.", "Fans bought 1.8m tour tickets.", R),
+        ("She took home $31.6 million.", "She was paid north of $30M.", S),
+        ("It has 230 mg.", "A serving without milk has 2,300 mg.", R),
+        ("It has 230 mg.", "A serving without milk has 230 mg.", S),
+    ],
+)
+def test_looser_wordings_of_a_copied_figure(premise, claim, status):
+    assert compared(premise, claim, "M1").status == status

@@ -288,6 +288,7 @@ def test_without_figures_only_a_sure_program_overrules_a_sure_classifier(weight,
         ("It came in $6 under budget.", "entailment"),
         ("It was over budget by $6.", "contradiction"),
         ("It exceeded its budget by about $6.", "contradiction"),
+        ("It is $6 over the approved fuel budget.", "contradiction"),
         ("It came in $6 above budget.", "contradiction"),
     ],
 )

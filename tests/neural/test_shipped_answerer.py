@@ -1,5 +1,3 @@
-import pytest
-
 from nspdsl.neural import QuestionAnswerer
 
 REPORT = (
@@ -8,33 +6,17 @@ REPORT = (
 )
 
 
-@pytest.fixture(scope="module")
-def answerer():
-    return QuestionAnswerer.from_pretrained(device="cpu")
-
-
-def test_questions_of_each_kind(answerer):
+def test_questions_of_each_kind():
     expected = {
         (REPORT, "How many people does it employ in total?"): ("405",),
         (REPORT, "How much did revenue increase?"): ("$10 million",),
         (REPORT, "Where does it have more staff, Oslo or Leeds?"): ("Leeds",),
         (REPORT, "Who founded the firm?"): ("Ida Rethe",),
+        (REPORT, "In which cities does it have staff?"): ("Leeds", "Oslo"),
         ("Mia packed 72 eggs in boxes of 6.", "How many boxes did she fill?"): ("12",),
         ("Sam had 98 pennies and spent 93 of them. His dog is 4.", "How many pennies does he have now?"): (
             "5",
         ),
     }
-    responses = answerer.predict_batch(expected)
+    responses = QuestionAnswerer.from_pretrained(device="cpu").predict_batch(expected)
     assert [response.answer for response in responses] == list(expected.values())
-
-
-def test_the_labelling_expert_finds_a_whole_list(answerer):
-    assert answerer.predict(REPORT, "In which cities does it have staff?").candidates[2].answer == (
-        "Leeds",
-        "Oslo",
-    )
-
-
-@pytest.mark.xfail(reason="the gate prefers the span expert's single item", strict=True)
-def test_a_list_is_answered_whole(answerer):
-    assert answerer.predict(REPORT, "In which cities does it have staff?").answer == ("Leeds", "Oslo")

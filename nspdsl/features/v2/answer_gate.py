@@ -7,7 +7,7 @@ from typing import Final
 
 from nspdsl.evidence.index import index_of
 from nspdsl.evidence.ranking import search_terms
-from nspdsl.features.v1.answer_gate import with_logs
+from nspdsl.features.v1.answer_gate import floored_log, with_logs
 from nspdsl.features.v2.drafts import AROUND, PROGRAM_FEATURES, program_features
 from nspdsl.features.v2.figures import periods_asked
 from nspdsl.language import parse
@@ -15,7 +15,7 @@ from nspdsl.language.rewriting import symbols_in
 from nspdsl.tagging import Prepared
 from nspdsl.values import Value
 
-COVERAGE_FEATURES: Final = 21 + PROGRAM_FEATURES
+COVERAGE_FEATURES: Final = 25 + PROGRAM_FEATURES
 
 
 def coverage_features(
@@ -25,8 +25,12 @@ def coverage_features(
     weights: Sequence[float],
     span: tuple[int, int] | None,
     absence: float,
+    listed: tuple[float, int],
 ) -> list[float]:
-    """`weights` are those of the drafts' pools, and `absence` the predictors' probability of no answer."""
+    """`weights` are those of the drafts' pools, and `absence` the predictors' probability of no answer.
+
+    `listed` is their probability of a list, and the number of items that they found.
+    """
     passage, question = prepared.documents
     ranking, asked = index_of(passage).by_piece, set(search_terms(question.text))
     held = {term for term in asked if ranking.holds(term)}
@@ -41,6 +45,8 @@ def coverage_features(
         math.log1p(len(passage.tags)) / 3,
         *with_logs([absence]),
         *with_logs([1 - absence]),
+        listed[0],
+        floored_log(1 - listed[0]) * (listed[1] > 1),
     ]
     figures = [
         tag for name in symbols_in(parse(program)) if name[0] == "N" and (tag := prepared.tag_of(name))
@@ -48,6 +54,8 @@ def coverage_features(
     best, second = (*weights, 0.0, 0.0)[:2]
     of_program = [
         *program_features(prepared, program, value),
+        len(figures) / max(len(passage.tags), 1),
+        len(figures) == len(passage.tags) > 1,
         second,
         sum(weights),
         *with_logs([1 - min(best, 1.0)]),

@@ -15,6 +15,9 @@ from nspdsl.tagging.document import Document
 from nspdsl.tagging.units import is_currency
 from nspdsl.values import Number, Type, Value, magnitude
 
+FEW_FIGURES = 8
+
+_OF_A_KIND = 0.5
 _UNLIKE = Likeness(0.0, 0.0, False, False)
 _SLIPS_OF_SCALE = {Fraction(1, 10**power) for power in range(1, 10)}
 
@@ -48,7 +51,7 @@ def status_features(
 
     `labels` are the classifier's probabilities.
     """
-    return [
+    features = [
         *_draft_features(claimed, is_period, sides, weights, likenesses, premise, others),
         *_term_features(question, premise, "")[:3],
         *([*with_logs(labels), 1.0] if labels else [0.0] * 7),
@@ -60,6 +63,7 @@ def status_features(
             for each in (1.0, weights[-1], (1 - weights[-1]) * sides[1].weight)
         ),
     ]
+    return _by_kind_of_source(features, premise)
 
 
 def words_features(
@@ -77,7 +81,7 @@ def words_features(
         any(side.is_computed for side in sides),
         any(tag.row for side in sides for tag in side.operands),
     ]
-    return [
+    features = [
         *with_logs(labels),
         *with_logs(truths),
         *map(float, flags),
@@ -85,6 +89,13 @@ def words_features(
         math.log1p(len(premise.text) / 200) / 2,
         *_term_features(pair[1], premise, pair[0]),
     ]
+    return _by_kind_of_source(features, premise)
+
+
+def _by_kind_of_source(features: Sequence[float], premise: Document) -> list[float]:
+    """Again for short prose and for tables, whose weights may then depart from the rest (Daumé, 2007)."""
+    kinds = len(premise.tags) <= FEW_FIGURES and not premise.tables, bool(premise.tables)
+    return [*features, *(_OF_A_KIND * each * is_so for is_so in kinds for each in (*features, 1.0))]
 
 
 def _draft_features(

@@ -34,3 +34,9 @@ def test_a_span_never_ends_before_it_starts():
 
 def test_labelling_finds_something_even_where_nothing_is_likely():
     assert labelled_spans(torch.tensor([[-9.0, -9.0], [-3.0, -9.0]]))[0] == [range(1, 2)]
+
+
+@pytest.mark.parametrize(("is_a_list", "second", "count"), [(False, -2, 1), (True, -2, 3), (True, -6, 1)])
+def test_a_list_takes_the_next_likeliest_items(is_a_list, second, count):
+    logits = torch.tensor([[4.0, -9], [-9, -9], [second, -9], [-9, -9], [second - 0.5, -9]])
+    assert len(labelled_spans(logits, is_a_list)[0]) == count
