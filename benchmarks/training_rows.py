@@ -109,9 +109,11 @@ def claims_for_gates(data: Path) -> list[NliExample]:
     on_documents = sorted(rng.sample(on_documents, GATE_CLAIMS), key=lambda row: row.premise)
     everyday = [row for part in ("dev", "gates") for own in document_sets(part)[0].values() for row in own]
     sets = summary_sets(summaries)
+    articles = [row for own in summary_sets(here / "summaries/news.jsonl").values() for row in own]
     return [
         *(row for own in sets.values() for row in own),
         *(row for row in summary_sets(summaries, seed=1)["swapped"] if row not in sets["swapped"]),
+        *sorted(articles, key=lambda row: row.premise),
         *on_documents,
         *sorted(everyday, key=lambda row: row.premise),
         *(row for path in sorted(here.glob("*_dev*.jsonl")) for row in read_nli(path)),

@@ -10,8 +10,8 @@ from pathlib import Path
 import torch
 
 from nspdsl.batching import in_batches
-from nspdsl.claims.figures import Probabilities
 from nspdsl.claims.gates import ClaimGates
+from nspdsl.claims.labels import Probabilities
 from nspdsl.claims.pipeline import ClaimPipeline
 from nspdsl.claims.verdict import Policy
 from nspdsl.claims.words import TextPair

@@ -31,7 +31,7 @@ def fit_gates(evaluation: Evaluation) -> ClaimGates:
         # Some go without the classifier's answer, as they do under `--expert program`.
         (
             (
-                status_inputs(reading, figure, words.probabilities if number % 4 else None),
+                status_inputs(reading, figure, words if number % 4 else None),
                 [True] * len(Status),
             ),
             list(Status).index(status),

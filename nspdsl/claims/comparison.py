@@ -21,10 +21,11 @@ from nspdsl.tagging.years import is_bare_year
 from nspdsl.values import Date, Duration, Null, Type, Value, type_of
 from nspdsl.writers.rates import in_unit
 
+_MONTH: Final = "Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec"
 _BEFORE_A_DATE: Final = re.compile(
-    r"\b(?:(?P<month>Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? (?:\d\d?[-–])?"
-    r"|(?:[Ii]n|[Ss]ince|from the) )\Z"
+    rf"\b(?:(?P<month>{_MONTH})[a-z]*\.? (?:\d\d?[-–])?|(?:[Ii]n|[Ss]ince|from the) )\Z"
 )
+_BEFORE_A_MONTH: Final = re.compile(f" (?:{_MONTH})")
 _LESS_EXACT: Final = "the source is less exact than the claim"
 _MILLION: Final = 10**6
 _STATUSES: Final = {Label.ENTAILMENT: Status.SUPPORTED, Label.CONTRADICTION: Status.REFUTED}
@@ -114,6 +115,8 @@ def _part_of_a_date(figure: Tag, prepared: Prepared) -> str | None:
         return "year"
     found = _BEFORE_A_DATE.search(prepared.sources[1], max(figure.start - 20, 0), figure.start)
     is_plain = figure.text[0].isdecimal() and not figure.unit and isinstance(figure.value, int)
+    if is_plain and _BEFORE_A_MONTH.match(prepared.sources[1], figure.end):
+        return "day"
     return ("day" if found["month"] else "year") if found and is_plain else None
 
 
@@ -125,6 +128,9 @@ def _dates(quantity: Node, value: Value, figure: Tag) -> tuple[Node, Node]:
     shared = [name for name in stated if getattr(known, name) is not None]
     if known == figure.value and isinstance(value, Date):
         return programs_for(quantity, Symbol(figure.symbol), None, None)
+    # "April 407" reads as a year, but beside "April 26" it is a day that no month has.
+    if known.day and not (known.year or figure.value.day) and 0 < (figure.value.year or 0) < 1000:
+        return NEVER, negate(call("=", call("day", quantity), call("year", Symbol(figure.symbol))))
     if not shared:
         return NEVER, NEVER
     parts = [call("=", call(name, quantity), call(name, Symbol(figure.symbol))) for name in shared]

@@ -6,14 +6,14 @@ from typing import NamedTuple
 from nspdsl.claims.cases import ClaimInput
 from nspdsl.claims.changes import the_other_way
 from nspdsl.claims.comparison import Comparison
-from nspdsl.claims.figures import SURE, FigureRuling, Probabilities, side_of
+from nspdsl.claims.figures import SURE, FigureRuling, side_of
 from nspdsl.claims.gaps import Gap
 from nspdsl.claims.gates import ClaimGate
 from nspdsl.claims.identifiers import unknown_identifier
-from nspdsl.claims.labels import Label, Status
+from nspdsl.claims.labels import Label, Probabilities, Status
 from nspdsl.claims.readings import ClaimDrafts
 from nspdsl.claims.verdict import Claim, ClaimExpert, Figure
-from nspdsl.claims.words import TextPair
+from nspdsl.claims.words import ClassifierOutput
 from nspdsl.evidence.index import index_of
 from nspdsl.features.v2.claim_gates import words_features
 from nspdsl.language import Call, Node, Symbol, unparse
@@ -21,13 +21,6 @@ from nspdsl.language.bounds import NEVER
 from nspdsl.language.rewriting import call, negate, symbols_in
 from nspdsl.tagging.directions import direction_to
 from nspdsl.text.words import Span
-
-
-class ClassifierOutput(NamedTuple):
-    """What the classifier read, and its answer."""
-
-    pair: TextPair
-    probabilities: Probabilities
 
 
 class _ClaimRuling(NamedTuple):
@@ -43,13 +36,17 @@ def words_inputs(
     """The gate's features, and the labels that the figures leave open."""
     premise = reading.case.prepared.documents[0]
     is_settled = all(finding.status is Status.SUPPORTED for finding in findings)
+    sides = [side_of(finding.comparison, premise) for finding in findings if finding.comparison]
+    # Once a doubted figure is cleared, the words that were read with its rival are beside the point.
+    is_cleared = is_settled and not any(side.is_computed for side in sides)
+    labels = words.as_stated if words.as_stated and is_cleared else words.probabilities
     features = words_features(
         words.pair,
-        [words.probabilities[label] for label in Label],
+        [labels[label] for label in Label],
         [reading.condition_weight(truth) for truth in (True, False)],
         [figure.weight(Status.SUPPORTED) for figure in reading.figures],
         is_settled,
-        [side_of(finding.comparison, premise) for finding in findings if finding.comparison],
+        sides,
         premise,
     )
     return features, [is_settled or label is not Label.ENTAILMENT for label in Label]

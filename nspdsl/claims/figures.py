@@ -1,6 +1,6 @@
 """Each figure's status, from the readings of its gap."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Final, NamedTuple
 
@@ -8,12 +8,11 @@ from nspdsl.claims.comparison import Comparison, compare
 from nspdsl.claims.gates import ClaimGate
 from nspdsl.claims.labels import Label, Status
 from nspdsl.claims.readings import ClaimDrafts, GapDrafts
-from nspdsl.features.v2.claim_gates import Side, status_features
+from nspdsl.claims.words import ClassifierOutput
+from nspdsl.features.v2.claim_gates import Judged, Side, status_features
 from nspdsl.language import Call, Language, Symbol
 from nspdsl.language.rewriting import call, symbols_in
 from nspdsl.tagging.document import Document
-
-Probabilities = Mapping[Label, float]
 
 # A classifier that is this sure counts without a fitted gate.
 SURE: Final = 0.9
@@ -28,8 +27,8 @@ class FigureRuling(NamedTuple):
     comparison: Comparison | None
 
 
-def status_inputs(claim: ClaimDrafts, reading: GapDrafts, words: Probabilities | None) -> list[float]:
-    """The gate's features. `words` are the classifier's."""
+def status_inputs(claim: ClaimDrafts, reading: GapDrafts, words: ClassifierOutput | None) -> list[float]:
+    """The gate's features."""
     premise = claim.case.prepared.documents[0]
 
     def side(status: Status) -> Side:
@@ -42,9 +41,10 @@ def status_inputs(claim: ClaimDrafts, reading: GapDrafts, words: Probabilities |
     doubt = max((each.weight(Status.REFUTED) for each in others), default=0.0)
     weights = [*map(reading.weight, Status), reading.votes.null_probability, doubt]
     sides, values = (side(Status.SUPPORTED), side(Status.REFUTED)), [each.gap.figure.value for each in others]
-    gap, labels = reading.gap, [words[label] for label in Label] if words else None
+    gap, answers = reading.gap, (words.probabilities, words.as_stated) if words else (None, None)
+    judged = Judged(*([each[label] for label in Label] if each else None for each in answers))
     return status_features(
-        gap.figure, gap.question, gap.is_period, sides, weights, reading.likenesses, premise, values, labels
+        gap.figure, gap.question, gap.is_period, sides, weights, reading.likenesses, premise, values, judged
     )
 
 
@@ -54,7 +54,7 @@ def side_of(found: Comparison, premise: Document) -> Side:
 
 def find_statuses(
     claim: ClaimDrafts,
-    words: Probabilities | None,
+    words: ClassifierOutput | None,
     gate: ClaimGate | None,
     min_score: float,
     language: Language | None,
@@ -69,7 +69,7 @@ def find_statuses(
 def _finding(
     claim: ClaimDrafts,
     reading: GapDrafts,
-    words: Probabilities | None,
+    words: ClassifierOutput | None,
     gate: ClaimGate | None,
     min_score: float,
 ) -> FigureRuling:

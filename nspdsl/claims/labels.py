@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from enum import StrEnum
 
 from nspdsl.errors import InputError
@@ -19,6 +20,9 @@ class Label(StrEnum):
         if key not in _SPELLINGS:
             raise InputError(f"unknown label {name!r}: the labels are entailment, neutral and contradiction")
         return _SPELLINGS[key]
+
+
+Probabilities = Mapping[Label, float]
 
 
 class Status(StrEnum):

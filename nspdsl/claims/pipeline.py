@@ -4,21 +4,22 @@ from collections.abc import Iterable, Sequence
 from typing import Final
 
 from nspdsl.claims.cases import ClaimInput, split_cases
-from nspdsl.claims.decision import ClassifierOutput, classified, decide_claim
-from nspdsl.claims.figures import FigureRuling, Probabilities, find_statuses
+from nspdsl.claims.decision import classified, decide_claim
+from nspdsl.claims.figures import FigureRuling, find_statuses
 from nspdsl.claims.gates import ClaimGates
+from nspdsl.claims.labels import Probabilities
 from nspdsl.claims.readings import ClaimDrafts
 from nspdsl.claims.verdict import Claim, Policy, Verdict, verdicts_of
-from nspdsl.claims.words import TextPair, stated_pair, words_pair
+from nspdsl.claims.words import ClassifierOutput, TextPair, doubted_pair, stated_pair, words_pair
 from nspdsl.errors import InputError
-from nspdsl.features.v2.claim_gates import FEW_FIGURES
+from nspdsl.features.v2.claim_gates import is_crowded
 from nspdsl.language import Language
 from nspdsl.tagging import Prepared, prepare
 from nspdsl.writers import ProgramWriter
 from nspdsl.writers.choice import MIN_SCORE, checked_score
 
 # Among many figures a wrong program is never far, so silence is worth more.
-_MIN_SCORE_AMONG_MANY: Final = 0.75
+_MIN_SCORE_AMONG_MANY: Final = 0.78
 
 
 class ClaimPipeline:
@@ -67,12 +68,18 @@ class ClaimPipeline:
 
     def judge_words(self, readings: Sequence[ClaimDrafts]) -> list[ClassifierOutput]:
         pairs = [words_pair(reading, self.writer.count_tokens) for reading in readings]
-        return list(map(ClassifierOutput, pairs, self.classify(pairs)))
+        doubted = [doubted_pair(reading, self.writer.count_tokens) for reading in readings]
+        asked = list(dict.fromkeys([*pairs, *filter(None, doubted)]))
+        answers = dict(zip(asked, self.classify(asked), strict=True))
+        return [
+            ClassifierOutput(pair, answers[pair], answers[stated] if stated else None)
+            for pair, stated in zip(pairs, doubted, strict=True)
+        ]
 
     def statuses(self, reading: ClaimDrafts, words: ClassifierOutput | None) -> list[FigureRuling]:
         return find_statuses(
             reading,
-            words and words.probabilities,
+            words,
             self.gates.figures,
             self._min_score_for(reading),
             self.language,
@@ -100,5 +107,5 @@ class ClaimPipeline:
     def _min_score_for(self, reading: ClaimDrafts) -> float:
         if self.min_score is not None:
             return self.min_score
-        is_long = len(reading.case.prepared.documents[0].tags) > FEW_FIGURES
-        return _MIN_SCORE_AMONG_MANY if self.gates.figures and is_long else MIN_SCORE
+        is_risky = self.gates.figures and is_crowded(reading.case.prepared.documents[0])
+        return _MIN_SCORE_AMONG_MANY if is_risky else MIN_SCORE

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import Final
+from typing import Final, NamedTuple
 
 from nspdsl.claims.cases import ClaimInput
 from nspdsl.claims.comparison import Comparison
 from nspdsl.claims.gaps import plain
+from nspdsl.claims.labels import Probabilities, Status
 from nspdsl.claims.readings import ClaimDrafts
 from nspdsl.evidence.excerpts import fits
 from nspdsl.evidence.pieces import tags_in
@@ -35,9 +36,26 @@ _MOST_OPERANDS: Final = 4
 _MOST_CHARACTERS: Final = 1500
 
 
+class ClassifierOutput(NamedTuple):
+    """What the classifier read, and its answer. With a figure in doubt it also read the claim as stated."""
+
+    pair: TextPair
+    probabilities: Probabilities
+    as_stated: Probabilities | None = None
+
+
 def stated_pair(case: ClaimInput, count_tokens: Callable[[str], int]) -> TextPair:
     """The claim as it stands."""
     return _evidence(case, (), count_tokens), plain(case.text)
+
+
+def doubted_pair(reading: ClaimDrafts, count_tokens: Callable[[str], int]) -> TextPair | None:
+    """The claim as it stands, with the evidence on both sides of any figure that the drafts don't support."""
+    premise = reading.case.prepared.documents[0]
+    doubted = [each for each in reading.figures if not each.likeliest or each.likeliest.status != "supported"]
+    sides = (side for each in doubted for side in (each.likeliest, each.best(Status.SUPPORTED)) if side)
+    needed = [Span(tag.start, tag.end) for side in sides for tag in side.operands(premise)[:_MOST_OPERANDS]]
+    return (_evidence(reading.case, needed, count_tokens), plain(reading.case.text)) if doubted else None
 
 
 def words_pair(reading: ClaimDrafts, count_tokens: Callable[[str], int]) -> TextPair:

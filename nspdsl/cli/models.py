@@ -42,7 +42,7 @@ class Models:
             max=1,
             metavar="P",
             help="Give no result that scores under this. "
-            "Default: 0.5, or 0.75 for a claim's figure where the source has more than eight.",
+            "Default: 0.5, or 0.78 for a claim's figure where the source is crowded with them.",
         ),
     ] = None
     writer: Annotated[

@@ -6,12 +6,12 @@ from itertools import islice
 from typing import Any
 
 from nspdsl.claims.cases import ClaimInput
-from nspdsl.claims.decision import ClassifierOutput
 from nspdsl.claims.gaps import Gap
 from nspdsl.claims.labels import Label, Status
 from nspdsl.claims.pipeline import ClaimPipeline
 from nspdsl.claims.readings import ClaimDrafts
 from nspdsl.claims.verdict import Claim, Policy, Verdict, verdicts_of
+from nspdsl.claims.words import ClassifierOutput
 from nspdsl.data.nli import NliExample
 from nspdsl.evaluation.accuracy import breakdown, hits, lacks_contradictions, percent
 from nspdsl.evaluation.calibration import calibration_error, interval

@@ -170,6 +170,8 @@ def test_the_direction_is_claimed_too_and_expected_is_in_the_claims_terms(
         ("It opened in the 1970s.", "It opened in the 1980s.", R),
         ("It opened in the 1970s.", "It opened in 1974.", U),
         ("It opened in the 1970s.", "It opened in 1984.", R),
+        ("It ends on April 26.", "It ends on April 407.", R),
+        ("It ends on 26 April.", "It ends on 54 April.", R),
         ("She is 34.", "She is in her 30s.", S),
         ("It was made in 1714.", "It is an 18th-century violin.", S),
         ("It was made in 1714.", "It is from the 17th century.", R),

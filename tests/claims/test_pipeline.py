@@ -8,6 +8,7 @@ from nspdsl.claims.gates import ClaimGate, ClaimGates
 from nspdsl.claims.labels import Label
 from nspdsl.claims.pipeline import ClaimPipeline
 from nspdsl.claims.verdict import Policy
+from nspdsl.features.v2.claim_gates import is_crowded
 from nspdsl.writers import Draft, Drafts
 
 SAM = "Sam had 98 pennies and spent 93 of them."
@@ -336,3 +337,24 @@ def test_a_claim_cannot_bring_an_identifier_that_the_source_lacks(name, is_known
 def test_a_gap_in_percentage_points_is_corrected_in_them():
     verdict = verify("It went from 10% to 14%.", "It rose by 3 percentage points.", {"diff(N2,N1)": 0.9})
     assert verdict.figures[0].expected_text == "4 percentage points"
+
+
+@pytest.mark.parametrize(
+    ("program", "claims"), [("N2", ["He spent 93."]), ("N1", ["He spent 98.", "He spent 93."])]
+)
+def test_the_classifier_also_reads_a_doubted_claim_as_it_stands(program, claims):
+    pipeline, read = with_classifier((0.9, 0.05, 0.05), {program: 0.9})
+    pipeline.predict(SAM, "He spent 93.")
+    assert [claim for _, claim in read] == claims
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("It had 1, 2 and 3. " * 2, False),
+        ("It had 1, 2 and 3. " * 3, True),
+        (("It had 1, 2 and 3. " + "Nothing else happened. " * 15) * 3, False),
+    ],
+)
+def test_a_source_is_crowded_if_its_figures_are_many_and_close(text, expected):
+    assert is_crowded(nspdsl.prepare(premise=text, hypothesis="It had 1.").documents[0]) is expected

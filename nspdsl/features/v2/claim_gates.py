@@ -15,8 +15,9 @@ from nspdsl.tagging.document import Document
 from nspdsl.tagging.units import is_currency
 from nspdsl.values import Number, Type, Value, magnitude
 
-FEW_FIGURES = 8
-
+_FEW_FIGURES = 8
+# A news story has a figure in about 150 characters, and a contract in about 45.
+_CHARACTERS_PER_FIGURE = 90
 _OF_A_KIND = 0.5
 _UNLIKE = Likeness(0.0, 0.0, False, False)
 _SLIPS_OF_SCALE = {Fraction(1, 10**power) for power in range(1, 10)}
@@ -36,6 +37,20 @@ class Side(NamedTuple):
     is_shown: bool = False
 
 
+class Judged(NamedTuple):
+    """The classifier's probabilities with the source's figures in the gaps, and for the claim as stated."""
+
+    filled: Sequence[float] | None
+    stated: Sequence[float] | None
+
+
+def is_crowded(premise: Document) -> bool:
+    """Whether it has many figures, in tables or close together."""
+    count = len(premise.tags)
+    is_dense = count * _CHARACTERS_PER_FIGURE > len(premise.text)
+    return count > _FEW_FIGURES and (is_dense or bool(premise.tables))
+
+
 def status_features(
     claimed: Tag,
     question: str,
@@ -45,18 +60,18 @@ def status_features(
     likenesses: Mapping[str, Likeness],
     premise: Document,
     others: Sequence[Value],
-    labels: Sequence[float] | None,
+    judged: Judged,
 ) -> list[float]:
-    """`sides` are the support and the rival. `weights` are for each status, NULL, and against `others`.
-
-    `labels` are the classifier's probabilities.
-    """
+    """`sides` are the support and the rival. `weights` are for each status, NULL, and against `others`."""
+    labels = judged.filled
     features = [
         *_draft_features(claimed, is_period, sides, weights, likenesses, premise, others),
         *_term_features(question, premise, "")[:3],
         *([*with_logs(labels), 1.0] if labels else [0.0] * 7),
         *_rivalry_features(claimed, is_period, sides, others),
         *(each for side in sides for each in _judged_features(side, labels)),
+        *_stated_features(sides, judged.stated),
+        *_bound_features(claimed, sides[0], premise),
         # A period is seldom wrong where the figures that it dates are right.
         *(
             is_period * bool(others) * each
@@ -93,8 +108,8 @@ def words_features(
 
 
 def _by_kind_of_source(features: Sequence[float], premise: Document) -> list[float]:
-    """Again for short prose and for tables, whose weights may then depart from the rest (Daumé, 2007)."""
-    kinds = len(premise.tags) <= FEW_FIGURES and not premise.tables, bool(premise.tables)
+    """Again for sources with few and with crowded figures, whose weights may then differ (Daumé, 2007)."""
+    kinds = len(premise.tags) <= _FEW_FIGURES, is_crowded(premise)
     return [*features, *(_OF_A_KIND * each * is_so for is_so in kinds for each in (*features, 1.0))]
 
 
@@ -156,6 +171,25 @@ def _judged_features(side: Side, labels: Sequence[float] | None) -> list[float]:
     """The classifier's word counts for the side that it read, and a copied figure is more to it."""
     seen = [1.0, *with_logs([labels[0], labels[2]])] if labels and side.is_shown else [0.0] * 5
     return [each * flag for flag in (not side.is_computed, side.is_computed) for each in seen]
+
+
+def _stated_features(sides: tuple[Side, Side], labels: Sequence[float] | None) -> list[float]:
+    """The classifier can read a copied figure, and not work one out."""
+    support, rival = sides
+    seen, is_doubted = [1.0, *with_logs(labels)] if labels else [0.0] * 7, not support.is_shown
+    cases = not rival.is_computed, rival.is_computed, bool(support.operands)
+    return [
+        each * flag for flag in (*(is_doubted and case for case in cases), not is_doubted) for each in seen
+    ]
+
+
+def _bound_features(claimed: Tag, support: Side, premise: Document) -> list[float]:
+    """A bound may hold by chance, if it has the source's hedge and a number from elsewhere."""
+    match support.operands:
+        case [source] if claimed.qualifier not in (None, "about") and source.value != claimed.value:
+            is_elsewhere = any(tag.value == claimed.value for tag in premise.tags)
+            return [float(is_elsewhere), float(source.qualifier == claimed.qualifier)]
+    return [0.0, 0.0]
 
 
 def _rivalry_features(
