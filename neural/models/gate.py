@@ -79,8 +79,10 @@ class AnswerGate(torch.nn.Module):
     def scored(self, outputs: ExpertOutputs) -> list[Candidate]:
         outputs = self.ranker.ranked(outputs)
         scores = self._logits(self._features_of(outputs)[None])[0].sigmoid().tolist()
+        # Of a list, one item has an F1 of two thirds at most.
+        ceilings = {0: 0.0, 1: 1 - list_probability(outputs.types) / 3}
         return [
-            replace(each, score=value if each.answer else 0.0)
+            replace(each, score=min(value, ceilings.get(len(each.answer), 1.0)))
             for each, value in zip(outputs.candidates, scores, strict=True)
         ]
 

@@ -8,7 +8,6 @@ from typing import Final
 from nspdsl.language import Call, Node, Symbol
 from nspdsl.language.rewriting import call
 from nspdsl.tagging import Tag
-from nspdsl.tagging.directions import MARKS
 from nspdsl.tagging.document import Document
 
 _FROM: Final = re.compile(r"\bfrom \Z")
@@ -17,7 +16,6 @@ _THEN_TO: Final = re.compile(r"(?: [a-z]+){0,3} to ")
 _THEN_FROM: Final = re.compile(r"(?: [a-z]+){0,3},? (?:up |down )?from ")
 _LOOK_BACK, _LABEL_REACH = 6, 40
 _KEEPS_THE_SIGN: Final = {"convert", "round", "year", "month", "day", "hour", "minute", "second"}
-_A_MARK: Final = re.compile(rf"\b(?:{MARKS}|planned)(?:s|e?d)?\b", re.IGNORECASE)
 _BEFORE_A_LABEL: Final = re.compile(r"[\n;]|[.,] |\d")
 
 
@@ -39,13 +37,15 @@ def in_time_order(quantity: Node, premise: Document) -> Node:
     return quantity
 
 
-def from_its_mark(quantity: Node, premise: Document) -> Node | None:
-    """The outcome less its budget or target, if the premise shows which of two figures that is."""
+def from_its_mark(quantity: Node, mark: str, premise: Document) -> Node | None:
+    """The outcome less its `mark`, such as "budget", if the premise shows which of two figures that is."""
     match quantity:
         case Call("abs", (gap,)):
-            return from_its_mark(gap, premise)
+            return from_its_mark(gap, mark, premise)
         case Call("diff" | "growth" as name, (Symbol() as one, Symbol() as other)):
-            marks = [_is_a_mark(premise.by_symbol.get(each.name), premise.text) for each in (one, other)]
+            marks = [
+                _is_a_mark(premise.by_symbol.get(each.name), mark, premise.text) for each in (one, other)
+            ]
             if sum(marks) == 1:
                 return call(name, other, one) if marks[0] else call(name, one, other)
     return None
@@ -66,11 +66,13 @@ def the_other_way(direction: int, level: Tag, premise: Document) -> Node | None:
     return call("<" if direction > 0 else ">", Symbol(level.symbol), Symbol(before.symbol))
 
 
-def _is_a_mark(tag: Tag | None, text: str) -> bool:
+def _is_a_mark(tag: Tag | None, mark: str, text: str) -> bool:
     if tag is None:
         return False
     lead = _BEFORE_A_LABEL.split(text[max(tag.start - _LABEL_REACH, 0) : tag.start])[-1]
-    return _A_MARK.search(tag.cell or lead) is not None or _A_MARK.match(text, tag.end + 1) is not None
+    # In "went over budget at $56", the figure is the outcome.
+    named = re.compile(rf"(?<!over )(?<!under )(?<!above )(?<!below )\b{mark}(?:s|n?e?d)?\b", re.IGNORECASE)
+    return bool(named.search(tag.cell or lead) or named.match(text, tag.end + 1))
 
 
 def _is_earlier(one: Tag, other: Tag, text: str) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Final
 
-from nspdsl.claims.eras import era_of
+from nspdsl.claims.eras import are_ordinals, era_of, within
 from nspdsl.claims.gaps import Gap
 from nspdsl.claims.labels import Label, Status, label_from
 from nspdsl.claims.negation import is_denied
@@ -25,7 +25,7 @@ _MONTH: Final = "Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec"
 _BEFORE_A_DATE: Final = re.compile(
     rf"\b(?:(?P<month>{_MONTH})[a-z]*\.? (?:\d\d?[-–])?|(?:[Ii]n|[Ss]ince|from the) )\Z"
 )
-_BEFORE_A_MONTH: Final = re.compile(f" (?:{_MONTH})")
+_BEFORE_A_MONTH: Final = re.compile(rf" (?:{_MONTH})(?:r?uary|ch|il|e|y|ust|t?ember|ober)?\b")
 _LESS_EXACT: Final = "the source is less exact than the claim"
 _MILLION: Final = 10**6
 _STATUSES: Final = {Label.ENTAILMENT: Status.SUPPORTED, Label.CONTRADICTION: Status.REFUTED}
@@ -57,17 +57,19 @@ def compare(quantity: Node, gap: Gap, prepared: Prepared, language: Language | N
     source = prepared.tag_of(quantity.name) if isinstance(quantity, Symbol) else None
     if source and (cause := _why_unsettled(source, figure, prepared)):
         return Comparison(quantity, Status.UNSUPPORTED, (NEVER, NEVER), reason=cause)
-    if _is_in_millions(figure, value, unit):
-        found = compare(call("div", quantity, Literal(_MILLION)), gap, prepared, language)
-        return replace(found, quantity=quantity, expected=value, unit=None)
+    if source and (rescaled := _in_millions(source, figure)):
+        found = compare(call(rescaled, quantity, Literal(_MILLION)), gap, prepared, language)
+        if source.qualifier and found.status is Status.REFUTED:
+            return Comparison(quantity, Status.UNSUPPORTED, (NEVER, NEVER), reason=_LESS_EXACT)
+        full = value if rescaled == "div" else found.expected
+        return replace(found, quantity=quantity, expected=full, unit=None)
     if isinstance(value, Duration) and figure.type is Type.NUMBER and figure.unit:
         return compare(in_unit(quantity, figure.unit), gap, prepared, language)
     if isinstance(value, Date) and figure.type is Type.NUMBER and (part := _part_of_a_date(figure, prepared)):
         return compare(call(part, quantity), gap, prepared, language)
     era = era_of(figure, prepared.sources[1])
-    if era and isinstance(value, int) and (value >= 100) == (era.start >= 100) and value != figure.value:
-        within = call("&", call(">=", quantity, Literal(era.start)), call("<", quantity, Literal(era.stop)))
-        programs = within, negate(within)
+    if era and isinstance(value, int) and value != figure.value and not are_ordinals(source, figure):
+        programs = within(quantity, value, era, figure, prepared.sources[1])
     elif isinstance(value, int | Fraction) and not isinstance(value, bool) and figure.type is Type.NUMBER:
         numbers = ClaimedNumber(quantity, value, unit, gap, prepared, language)
         programs, (value, unit) = numbers.programs(), numbers.as_claimed()
@@ -103,10 +105,13 @@ def _why_unsettled(source: Tag, figure: Tag, prepared: Prepared) -> str | None:
     return _LESS_EXACT if is_finer else None
 
 
-def _is_in_millions(figure: Tag, value: Value, unit: str | None) -> bool:
-    """Alone, "1.3m" is read as metres. The source shows when it is a count."""
-    is_large = isinstance(value, int) and value >= _MILLION // 10
-    return is_large and unit is None and figure.unit == "metre" and figure.text[-2:-1].isdecimal()
+def _in_millions(source: Tag, figure: Tag) -> str | None:
+    """Alone, "1.3m" is read as metres. Beside a large count, this function by a million makes them alike."""
+    for short, count, name in (figure, source, "div"), (source, figure, "mul"):
+        is_large = isinstance(count.value, int) and count.value >= _MILLION // 10 and count.unit is None
+        if is_large and short.unit == "metre" and short.text[-2:-1].isdecimal():
+            return name
+    return None
 
 
 def _part_of_a_date(figure: Tag, prepared: Prepared) -> str | None:

@@ -8,7 +8,9 @@ from nspdsl.claims.gaps import plain
 from nspdsl.evidence.pieces import tags_in
 
 _WORD: Final = re.compile(r"[^\W_]++(?:[-_./][^\W_]++)*+")
-_ADDRESS: Final = re.compile(r"https?://\S+")
+_A_REFERENCE: Final = re.compile(
+    r"https?://\S+|\[[^\[\]]*\]|(?<!\S)\S+\.(?:pdf|docx?|xlsx?|csv|txt|md|html)\b"
+)
 _FILLER: Final = re.compile(r"[\W_]+")
 _DIGITS: Final = re.compile(r"\d+")
 # With fewer it is as often a name that the source spells another way, as in "Q3" or "COVID-19".
@@ -22,7 +24,7 @@ def unknown_identifier(case: ClaimInput) -> str | None:
     for tag in tags_in(hypothesis, case.span):
         start, end = tag.start - case.span.start, tag.end - case.span.start
         rest = rest[:start] + "x" * (end - start) + rest[end:]
-    for word in _WORD.findall(_ADDRESS.sub("", plain(rest))):
+    for word in _WORD.findall(_A_REFERENCE.sub("", plain(rest))):
         digits = "".join(_DIGITS.findall(word))
         if len(digits) >= _FEWEST_DIGITS and not _holds(premise.text, digits):
             return str(word)
@@ -38,11 +40,13 @@ def unknown_identifier(case: ClaimInput) -> str | None:
 def _has_a_rival(text: str, word: str) -> bool:
     """The same letters with other digits, as "KF-02" is to "KF-07"."""
     form = r"\d+".join(map(re.escape, _DIGITS.split(word)))
-    return sum(map(str.isalpha, word)) > 1 and re.search(rf"(?<!\w){form}(?!\w)", text) is not None
+    return (
+        len(word) > 2 and any(map(str.isalpha, word)) and re.search(rf"(?<!\w){form}(?!\w)", text) is not None
+    )
 
 
 def _holds(text: str, word: str) -> bool:
     """However it is punctuated there."""
     pattern = r"\D{0,3}" if word.isdecimal() else r"[\W_]?"
-    spread = pattern.join(_FILLER.sub("", word))
-    return re.search(rf"(?<![1-9]){spread}(?!\d)", text, re.IGNORECASE) is not None
+    spread = pattern.join(_FILLER.sub("", word).lstrip("0"))
+    return re.search(rf"(?<!\d)0*{spread}(?!\d)", text, re.IGNORECASE) is not None

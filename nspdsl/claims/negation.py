@@ -19,8 +19,10 @@ _CLAUSE_BREAK: Final = re.compile(
 )
 # A denial from further back is of something else: "those who fail to disclose it risk a €40,000 fine".
 _REACH_OF_NEGATION: Final = 5
-# "A serving without milk has 230 mg" denies the milk.
-_OF_A_NOUN: Final = re.compile(r"\bwithout (?!\w+ing\b)\w+ \w+", re.IGNORECASE)
+# "Without reaching 3 goals" denies the figure, and "the price without shipping is $20" doesn't.
+_OF_ANOTHER_THING: Final = re.compile(
+    r"\bwithout(?!(?: ever| even)?(?: \w+ing)?(?: an?| the)?\Z)", re.IGNORECASE
+)
 
 
 def is_denied(figure: Tag, quantity: Node, prepared: Prepared) -> bool:
@@ -31,7 +33,7 @@ def _is_negated(tag: Tag, source: str) -> bool:
     start = qualifier_start(source, tag.start)
     clause = _CLAUSE_BREAK.split(source[max(start - 60, 0) : start])[-1]
     near = " ".join(clause.split()[-_REACH_OF_NEGATION:])
-    return _NEGATION.search(_OF_A_NOUN.sub("", near)) is not None
+    return _NEGATION.search(_OF_ANOTHER_THING.sub("", near)) is not None
 
 
 def _is_negated_too(quantity: Node, prepared: Prepared) -> bool:

@@ -104,8 +104,8 @@ def _reading(
         stated = gap
         if is_a_change:
             quantity = in_time_order(quantity, premise)
-        elif past_a_mark and (ordered := from_its_mark(quantity, premise)):
-            quantity, stated = ordered, replace(gap, direction=past_a_mark)
+        elif past_a_mark and (ordered := from_its_mark(quantity, past_a_mark[1], premise)):
+            quantity, stated = ordered, replace(gap, direction=past_a_mark[0])
         found = compare(quantity, stated, case.prepared, language)
         return found, (found.status, found.expected)
 

@@ -1,5 +1,6 @@
 """Whether an answer is the date or the measure that a gold text gives, however each is written."""
 
+import re
 from dataclasses import astuple
 from fractions import Fraction
 
@@ -7,6 +8,7 @@ from nspdsl.language.units import converted, units_agree
 from nspdsl.questions.answers import Answer
 from nspdsl.questions.response import Amount, Candidate
 from nspdsl.tagging import Tag, prepare
+from nspdsl.tagging.units import units_named
 from nspdsl.values import Date
 
 # Past a qualifier, a unit and a noun, a text says more than its figure.
@@ -18,6 +20,9 @@ def is_same_figure(candidate: Candidate, golds: tuple[str, ...]) -> bool | None:
     if len(golds) != 1 or len(candidate.answer) != 1:
         return None
     given, gold = _figures(candidate.answer[0]), _figures(golds[0])
+    said, meant = _other_words(candidate.answer[0], given), _other_words(golds[0], gold)
+    if not (said <= meant or meant <= said):
+        return None
     match [tag.value for tag in (*given, *gold)]:
         case [Date() as one, Date() as other] if given and gold:
             fields = zip(astuple(one), astuple(other), strict=True)
@@ -41,6 +46,15 @@ def _figures(text: str) -> list[Tag]:
         return []
     is_a_name = tags[0].period or (tags[0].start and not tags[0].qualifier)
     return [] if is_a_name and not isinstance(tags[0].value, Date) else tags
+
+
+def _other_words(text: str, figures: list[Tag]) -> set[str]:
+    """Less "about" and the figures' own units."""
+    for tag in figures:
+        text = text.replace(tag.text, " ")
+    units = {tag.unit for tag in figures}
+    words = re.findall(r"[^\W\d]+", text)
+    return {word.lower() for word in words if not units_named(word) & units} - {"about"}
 
 
 def _total(parts: list[Tag]) -> Amount | None:

@@ -7,10 +7,11 @@ from nspdsl.language.units import units_agree
 from nspdsl.questions.response import Candidate
 from nspdsl.questions.wording import units_asked
 from nspdsl.tagging import Prepared
-from nspdsl.tagging.units import is_currency
+from nspdsl.tagging.units import is_currency, units_named
 
-# "In dollars" may ask for any of these.
-_DOLLARS: Final = frozenset({"USD", "CAD", "AUD", "NZD", "HKD", "SGD", "TWD"})
+# Currencies that share a sign or a name
+_ALIKE: Final = {"USD", "CAD", "AUD", "NZD", "HKD", "SGD", "TWD", "MXN"}, {"JPY", "CNY"}
+_IN_A_UNIT: Final = re.compile(r"\bin (?!the\b|an?\b)(\S+(?: \S+)?)", re.IGNORECASE)
 # A product or a quotient keeps its unit, though it may be an exchange.
 _MAY_EXCHANGE: Final = re.compile(r"\b(?:mul|div)\(")
 
@@ -19,7 +20,7 @@ def is_in_another_currency(candidate: Candidate, prepared: Prepared) -> bool:
     unit = candidate.unit
     if not is_currency(unit) or _MAY_EXCHANGE.search(candidate.program or ""):
         return False
-    asked = {each for each in units_asked(prepared) if is_currency(each) or units_agree(each, "GBP")}
-    return bool(asked) and not any(
-        units_agree(unit, each) or (each == "USD" and unit in _DOLLARS) for each in asked
-    )
+    named = units_named(", ".join(_IN_A_UNIT.findall(prepared.sources[1]))) & units_asked(prepared)
+    asked = {each for each in named if is_currency(each) or units_agree(each, "GBP")}
+    is_alike = any(unit in group and asked & group for group in _ALIKE)
+    return bool(asked) and not is_alike and not any(units_agree(unit, each) for each in asked)

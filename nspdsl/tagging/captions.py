@@ -30,6 +30,8 @@ _A_CHART: Final = re.compile(
     r"^(?!.*\btables?\b).*\b(?:charts?|graphs?|diagrams?|fig(?:ure|\.) ?\d)", re.IGNORECASE
 )
 _SECTION: Final = re.compile(r"^#{1,6} (?!notes?\b)", re.IGNORECASE | re.MULTILINE)
+_END_OF_THE_HEADS_SCALE: Final = re.compile(r"^# |\bin (?:actual|whole|full)\b", re.MULTILINE)
+_ONE_EXHIBIT: Final = re.compile(r"\b(?:table|charts?|graphs?|fig(?:ure|\.) ?\d)\b", re.IGNORECASE)
 _AN_AMOUNT: Final = re.compile(r"[$£€¥₹]\s?\d|\d[.,]\d|\b(?:was|were|to|of) \d{1,3}\b")
 _LISTED: Final = re.compile(
     r"[^\S\n]*(?:(?P<label>[^\n:]{1,80}):|(?=[-($£€]*\d[\d,.]*\)?[^\S\n]*(?:\n|\Z)))"
@@ -54,8 +56,9 @@ def table_scales(text: str, tables: Sequence[Table]) -> list[Scale | None]:
         for start, end in zip(starts, ends, strict=True)
     ]
     scales: list[Scale | None] = []
-    general = next((scale for scale in stated[0][-1:] if _heads_the_text(text, scale, tables[0])), None)
+    general, head = None, [scale for scale in stated[0][-1:] if _heads_the_text(text, scale, tables[0])]
     for index, table in enumerate(tables):
+        head = [] if index and _END_OF_THE_HEADS_SCALE.search(text, starts[index], table.span.start) else head
         general = next((scale for scale in reversed(stated[index]) if _says(_GENERAL, text, scale)), general)
         before = [scale for scale in stated[index] if table.span.start - scale.span.end < _CAPTION_REACH]
         after = [scale for scale in stated[index + 1] if scale.span.start - table.span.end < _CAPTION_REACH]
@@ -66,7 +69,7 @@ def table_scales(text: str, tables: Sequence[Table]) -> list[Scale | None]:
         if after and not before and not table.continues:
             stated[index + 1].remove(after[0])
         inherited = [scales[-1]] if table.continues and scales[-1] else []
-        scales.append(next(iter([*before[-1:], *inherited, *after]), general))
+        scales.append(next(iter([*before[-1:], *inherited, *after, *filter(None, [general]), *head]), None))
     return scales
 
 
@@ -141,7 +144,7 @@ def _says(pattern: re.Pattern[str], text: str, scale: Scale) -> bool:
 def _heads_the_text(text: str, scale: Scale, first: Table) -> bool:
     """Whether it stands under the title, and above the first table's own heading."""
     is_above = _SECTION.search(text, scale.span.end, first.span.start) is not None
-    return is_above and not (_SECTION.search(text, 1, scale.span.start) or _says(_A_CHART, text, scale))
+    return is_above and not (_SECTION.search(text, 1, scale.span.start) or _says(_ONE_EXHIBIT, text, scale))
 
 
 def _is_of_a_chart(text: str, scale: Scale, table: Table) -> bool:

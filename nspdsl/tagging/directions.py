@@ -30,8 +30,10 @@ _SIGNS: Final = {
 _ALWAYS_SIGNED: Final = {word for pair in _PAIRS for word in pair}
 _VERB: Final = _VERBS.replace(",", " ").replace(" ", "|")
 _OWN: Final = "(?:its|their|our|his|her)"
-MARKS: Final = "budget|target|goal|plan|forecast|estimate|quota|limit|allowance"
-_MARK: Final = rf"(?:{MARKS})(?![\w-]| (?:period|year|horizon|term|cycle|window)s?\b)"
+_MARK: Final = (
+    r"(?:budget|target|goal|plan|forecast|estimate|quota|limit|allowance)"
+    r"(?![\w-]| (?:period|year|horizon|term|cycle|window)s?\b)"
+)
 _BEFORE: Final = re.compile(
     rf"\b(?:(?P<verb>{_VERB})(?:(?: (?!to\b|from\b|at\b|and\b)[a-z'’-]+){{0,5}} (?:by|of))?"
     r"|(?P<near>up|down|higher|lower)(?: by)?)"
@@ -53,13 +55,13 @@ _TO_A_LEVEL: Final = re.compile(
     r"(?: [a-z]+ly)? to \Z",
     re.IGNORECASE,
 )
-_PAST: Final = "(?:(?P<over>over|above|ahead of|exceed(?:s|ed))|under|below|behind|short of)"
-_PAST_A_MARK_BY: Final = re.compile(
-    rf"\b{_PAST}(?: the| {_OWN})?(?: [^ ]+){{0,2}} {_MARK} by \Z", re.IGNORECASE
+# With other words before it, a plan is as often a product.
+_PAST_A_NAMED_MARK: Final = (
+    r"(?:(?P<over>over|above|ahead of|exceed(?:s|ed))|under|below|behind|short of)"
+    rf"(?: (?:the|{_OWN})(?:(?: [^ ]+){{1,2}}(?= )(?! plan))?)? (?P<mark>{_MARK})"
 )
-_THEN_PAST_A_MARK: Final = re.compile(
-    rf"(?:,? or [^ ]+,)? {_PAST} (?:(?:the|{_OWN}) (?:[^ ]+ ){{0,2}})?{_MARK}", re.IGNORECASE
-)
+_PAST_A_MARK_BY: Final = re.compile(rf"\b{_PAST_A_NAMED_MARK} by \Z", re.IGNORECASE)
+_THEN_PAST_A_MARK: Final = re.compile(rf"(?:,? or [^ ]+,)? {_PAST_A_NAMED_MARK}", re.IGNORECASE)
 _LOOK_BACK: Final = 80
 
 
@@ -86,12 +88,12 @@ def direction_to(tag: Tag, source: str) -> int:
     return _SIGNS[found["verb"].lower()] if found else 0
 
 
-def direction_from_a_mark(tag: Tag, source: str) -> int:
-    """1 for the gap in "over budget by 5" or "5 over budget", -1 for that under it, and else 0."""
+def direction_from_a_mark(tag: Tag, source: str) -> tuple[int, str] | None:
+    """1 and "budget" for the gap in "over budget by 5" or "5 over budget", and -1 for that under it."""
     start = qualifier_start(source, tag.start)
     found = _PAST_A_MARK_BY.search(source, max(start - _LOOK_BACK, 0), start)
     found = found or _THEN_PAST_A_MARK.match(source, tag.end)
-    return (1 if found["over"] else -1) if found else 0
+    return (1 if found["over"] else -1, found["mark"]) if found else None
 
 
 def is_over_time(tag: Tag, source: str) -> bool:

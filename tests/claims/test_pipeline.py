@@ -325,6 +325,8 @@ def test_a_rate_is_claimed_with_its_period(premise, claim, reason):
         ("INV-2024-0418", False),
         ("KF-07", False),
         ("R650", False),
+        ("INV-00417", True),
+        ("report_2031.pdf", True),
     ],
 )
 def test_a_claim_cannot_bring_an_identifier_that_the_source_lacks(name, is_known):
@@ -358,3 +360,15 @@ def test_the_classifier_also_reads_a_doubted_claim_as_it_stands(program, claims)
 )
 def test_a_source_is_crowded_if_its_figures_are_many_and_close(text, expected):
     assert is_crowded(nspdsl.prepare(premise=text, hypothesis="It had 1.").documents[0]) is expected
+
+
+@pytest.mark.parametrize(
+    ("premise", "claim", "program"),
+    [
+        ("It was to cost $50, but went over budget at $56.", "It was $6 over budget.", "diff(N2,N1)"),
+        ("They approved $50. The cost is estimated at $56.", "It is $6 over budget.", "diff(N2,N1)"),
+        ("You pay $50 now, and the new plan costs $44.", "You save $6 under the new plan.", "diff(N1,N2)"),
+    ],
+)
+def test_an_outcome_is_not_taken_for_the_budget(premise, claim, program):
+    assert verify(premise, claim, {program: 0.9}).label == "entailment"

@@ -33,3 +33,11 @@ def test_a_date_or_a_measure_is_scored_by_its_value(given, gold, expected):
 
 def test_drops_own_rows_keep_their_official_score():
     assert (f1("four", "4", "text"), f1("21 July 2025", "17 July 2025", "text")) == (0, 0.67)
+
+
+@pytest.mark.parametrize(
+    ("given", "gold"),
+    [("over 500", "under 500"), ("$5 a week", "$5 a month"), ("before 4 May 2020", "after 4 May 2020")],
+)
+def test_the_same_figure_in_other_words_is_not_the_same_answer(given, gold):
+    assert f1(given, gold) < 1

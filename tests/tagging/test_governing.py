@@ -146,6 +146,7 @@ FEES = markdown("Director;Fee", "Ann;$45,000", "Bob;$40,000")
         f"{FEES}\n\n## Results\n\nThe figures that follow are in millions.",
         f"{FEES}\n\nRevenue was as follows (in millions):\n\n- Cloud: $500\n- Devices: $300",
         f"{FEES}\n\nThe chart below shows revenue (in millions).",
+        f"# Income (in millions)\n\n## Sales\n\n{markdown('Shop;Open', 'Leeds;yes')}\n\n# Pay\n\n{FEES}",
         f"Figure 1: Revenue ($ millions)\n\n![](revenue.png)\n\n## Fees\n\n{FEES}",
     ],
 )
