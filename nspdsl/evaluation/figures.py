@@ -9,7 +9,7 @@ from nspdsl.questions.answers import Answer
 from nspdsl.questions.response import Amount, Candidate
 from nspdsl.tagging import Tag, prepare
 from nspdsl.tagging.units import units_named
-from nspdsl.values import Date
+from nspdsl.values import Date, magnitude
 
 # Past a qualifier, a unit and a noun, a text says more than its figure.
 _MOST_WORDS = 4
@@ -31,12 +31,12 @@ def is_same_figure(candidate: Candidate, golds: tuple[str, ...]) -> bool | None:
     amount, wanted = next(iter(candidate.amounts), None) or _total(given), _total(gold)
     if not (amount and wanted and units_agree(amount.unit, wanted.unit)):
         return None
-    number = (
-        converted(amount.number, amount.unit, wanted.unit) if amount.unit and wanted.unit else amount.number
-    )
+    number = amount.number
+    if amount.unit and wanted.unit:
+        number = converted(number, amount.unit, wanted.unit)
     last = Answer.read(gold[-1].text)
     is_rounded = gold[-1].qualifier == "about" or "." in gold[-1].text
-    return abs(number - wanted.number) <= (last.step / 2 if last and is_rounded else 0) or None
+    return magnitude(number - wanted.number) <= (last.step / 2 if last and is_rounded else 0) or None
 
 
 def _figures(text: str) -> list[Tag]:

@@ -108,8 +108,9 @@ def words_features(
 
 
 def _by_kind_of_source(features: Sequence[float], premise: Document) -> list[float]:
-    """Again for sources with few and with crowded figures, whose weights may then differ (Daumé, 2007)."""
-    kinds = len(premise.tags) <= _FEW_FIGURES, is_crowded(premise)
+    """Again for short prose, and for tables and crowded sources, with weights of their own (Daumé, 2007)."""
+    has_tables = bool(premise.tables)
+    kinds = len(premise.tags) <= _FEW_FIGURES and not has_tables, has_tables or is_crowded(premise)
     return [*features, *(_OF_A_KIND * each * is_so for is_so in kinds for each in (*features, 1.0))]
 
 
