@@ -24,9 +24,9 @@ _COVERAGE_SPREAD = 0.6
 _RESULT_SPREAD = 0.3
 # What one row adds to the precision of a typical weight.
 _KNOWLEDGE_OF_A_ROW = 0.03
-_DECAY = 2.0
-# The best of five scores runs high on unseen passages, and this takes that back.
-_WEIGHT_OF_A_MISS = 1.25
+# With many rows, the best of five scores runs high on unseen passages, and these take that back. With few,
+# the untrained gate's caution is more than enough.
+_DECAY, _WEIGHT_OF_A_MISS, _MANY_ROWS = 2.0, 1.25, 100
 
 
 # The experts' outputs for a question, and the F1 of each answer and each draft, by its expert and program.
@@ -63,12 +63,13 @@ class AnswerGate(torch.nn.Module):
         targets = torch.tensor(
             [[f1[own.expert, own.program] for own in each.candidates] for each, f1 in ranked]
         )
-        odds = torch.tensor(1 / _WEIGHT_OF_A_MISS)
+        decay, miss = (_DECAY, _WEIGHT_OF_A_MISS) if len(labelled) + rows_seen >= _MANY_ROWS else (1.0, 1.0)
+        odds = torch.tensor(1 / miss)
 
         def loss() -> torch.Tensor:
             logits = self._logits(features)
             total = binary_cross_entropy_with_logits(logits, targets, reduction="sum", pos_weight=odds)
-            return (total + _DECAY * stiffness * (self._all_weights() - prior).square().sum() / 2) / len(
+            return (total + decay * stiffness * (self._all_weights() - prior).square().sum() / 2) / len(
                 labelled
             )
 
