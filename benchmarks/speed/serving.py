@@ -20,10 +20,11 @@ _NSPDSL = sys.executable, "-m", "nspdsl"
 
 
 def measure(_rounds: int) -> None:
+    # Plain ones, since rounding may tip a near tie either way in another batch.
     rows = [
         {
             "id": n,
-            "passage": f"Mill {n} had {n + 90} workers, and {n % 70 + 2} left.",
+            "passage": f"The mill had {n + 90} workers, and {n % 70 + 2} left.",
             "question": "How many stayed?",
         }
         for n in range(_REQUESTS)
